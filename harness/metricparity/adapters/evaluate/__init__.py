@@ -1,0 +1,32 @@
+"""Hugging Face's evaluate. Its metrics are scripts, most of which call scikit-learn."""
+
+from metricparity.apis.adapter import Adapter, Release
+
+_PROBE = """\
+import evaluate
+import sklearn
+
+result = {"evaluate": evaluate.__version__, "scikit-learn": sklearn.__version__}
+"""
+
+ADAPTER = Adapter(
+    name="evaluate",
+    package=__name__,
+    order=4,
+    default_version="0.4.6",
+    releases=(Release("0.4.6", companions={"scikit-learn": "1.9.1"}),),
+    requirements=lambda version: (f"evaluate=={version}", "scikit-learn", "scipy", "pillow"),
+    probe=_PROBE,
+    modules=("evaluate", "evaluate_modules"),
+    variables=lambda folder: {
+        # When a download fails, the loader takes any cached script. These caches start empty.
+        "HF_MODULES_CACHE": str(folder / "hf-modules"),
+        "HF_EVALUATE_CACHE": str(folder / "hf-downloads"),
+        "HF_METRICS_CACHE": str(folder / "hf-metrics"),
+        "HF_UPDATE_DOWNLOAD_COUNTS": "0",
+        # In a user's own environment, it would import any framework that it finds.
+        "USE_TF": "0",
+        "USE_TORCH": "0",
+        "USE_JAX": "0",
+    },
+)

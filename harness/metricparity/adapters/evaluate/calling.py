@@ -1,0 +1,46 @@
+"""How evaluate's modules are called."""
+
+from functools import partial
+
+from metricparity.adapters.evaluate.scripts import finding, location, script, uses_folder
+from metricparity.apis.api import Api, Call
+from metricparity.recipes.source import Expression, Names, calling, in_batches, under
+
+_NOT_FOR_COMPUTE = ("config_name", "evaluations")
+
+
+def imports(call: Call) -> tuple[str, ...]:
+    return ("import evaluate", *["import os"] * uses_folder(call.installed))
+
+
+def load(name: str, call: Call, start: str = "", end: str = "") -> str:
+    config = {"config_name": call.args["config_name"]} if "config_name" in call.args else {}
+    # On disk, a lock stalls the next call for a second after an error.
+    named = {**config, "keep_in_memory": True}
+    return calling(f"{start}evaluate.load", location(name, call.installed), named=named, end=end)
+
+
+def compute(call: Call, names: Names, end: str = "") -> list[str]:
+    """The lines that feed `metric` and set `result`."""
+    head, batch = in_batches(call.inputs, names)
+    data = {"predictions": Expression(batch.pred), "references": Expression(batch.true)}
+    named = {k: v for k, v in call.passed_to().items() if k not in _NOT_FOR_COMPUTE}
+    if call.weighted:
+        named["sample_weight"] = Expression(names.weight)
+    feeding = under(head, calling("metric.add_batch", named=data)) if head else []
+    named = named if head else {**data, **named}
+    return [*feeding, calling("result = metric.compute", named=named, end=end)]
+
+
+def _render(call: Call, names: Names) -> list[str]:
+    name = call.api.name
+    loading = load(name, call, "metric = ")
+    return [*finding(call.installed), loading, *compute(call, names, f'["{name}"]')]
+
+
+evaluate_module = partial(
+    Api,
+    render=_render,
+    imports=imports,
+    scripts=lambda call: (script(call.api.name, call.installed),),
+)

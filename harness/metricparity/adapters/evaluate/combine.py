@@ -1,0 +1,60 @@
+"""`evaluate.combine`, which hands the same arguments to each of several modules."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
+
+from metricparity.adapters.evaluate import labels
+from metricparity.adapters.evaluate.calling import compute, imports, load
+from metricparity.adapters.evaluate.scripts import finding, script
+from metricparity.apis.api import Api, Call
+from metricparity.apis.declarations import Computes, ComputesSeveral, reject_if
+from metricparity.apis.parameters import Parameter, distinct_items
+from metricparity.recipes.source import Names, indented
+
+_MODULES = {api.name: api for api in labels.APIS}
+
+
+def _declare(call: Call) -> ComputesSeveral:
+    shared = {name: value for name, value in call.args.items() if name != "evaluations"}
+    parts = {}
+    for name in call["evaluations"]:
+        module = _MODULES[name]
+        known = {key: value for key, value in shared.items() if key in module.by_name}
+        part = replace(call, api=module, args=known)
+        declaration = part.declaration
+        if len(known) < len(shared):
+            labels.stored(part)
+            reject_if(True, "TypeError", f"{name} does not take every argument that it is handed")
+        if not isinstance(declaration, Computes):
+            assert isinstance(declaration, Exception)
+            raise declaration
+        for defect in part.defects:
+            call.suffers(defect)
+        parts[name] = declaration
+    return ComputesSeveral(parts)
+
+
+def _render(call: Call, names: Names) -> list[str]:
+    modules = indented(load(name, call, end=",") for name in call["evaluations"])
+    combining = ["metric = evaluate.combine([", *modules, "])"]
+    return [*finding(call.installed), *combining, *compute(call, names)]
+
+
+_EVALUATIONS = Annotated[
+    list[Literal["accuracy", "precision", "recall", "f1", "confusion_matrix"]],
+    AfterValidator(distinct_items),
+]
+
+COMBINE = Api(
+    name="combine",
+    metrics=tuple(_MODULES),
+    parameters=(Parameter("evaluations", _EVALUATIONS), *_MODULES["precision"].parameters),
+    declare=_declare,
+    render=_render,
+    imports=imports,
+    scripts=lambda call: tuple(script(name, call.installed) for name in call["evaluations"]),
+)
+
+APIS = (COMBINE,)

@@ -1,0 +1,68 @@
+"""Where evaluate's metric scripts come from: the Hub, or a folder."""
+
+from functools import cache
+from pathlib import Path
+
+from metricparity.apis.api import Script
+from metricparity.apis.installed import Installed
+
+FOLDER_VARIABLE = "METRICPARITY_EVALUATE_DIR"
+
+# The package's version does not pin its scripts. These are the scripts of the tag v0.4.6.
+_CHECKED_HASHES = {
+    "accuracy": "13c80a4b9777ae25",
+    "confusion_matrix": "30d60b0809eaba3f",
+    "f1": "dbe4c6e47b60910b",
+    "precision": "2937eca901b5798f",
+    "recall": "e6dc65e223b22737",
+}
+
+_LOADER = """\
+import hashlib, inspect, os, pathlib, shutil
+import evaluate
+
+{finding}
+path = pathlib.Path(inspect.getfile(type(evaluate.load({location}))))
+result = hashlib.sha256(path.read_bytes()).hexdigest()
+"""
+
+# The loader looks in the working folder first, so later calls get this very script, offline.
+_KEEP = 'shutil.copytree(path.parent, "{name}", dirs_exist_ok=True)\n'
+
+_HUB_ADVICE = (
+    "evaluate could not get it from the Hugging Face Hub. Check the network and HF_ENDPOINT, "
+    f"or clone huggingface/evaluate and name that folder in --evaluate-dir or {FOLDER_VARIABLE}."
+)
+_FOLDER_ADVICE = (
+    "evaluate could not load it from the folder of scripts. --evaluate-dir or "
+    f"{FOLDER_VARIABLE} must name a checkout of huggingface/evaluate, or its metrics folder."
+)
+
+
+def uses_folder(installed: Installed) -> bool:
+    return bool(installed.variables.get(FOLDER_VARIABLE))
+
+
+def finding(installed: Installed) -> list[str]:
+    """The line that finds the folder of scripts, if one is used. It holds no local path."""
+    if not uses_folder(installed):
+        return []
+    inner = ' + "/metrics"' if _is_checkout(installed.variables[FOLDER_VARIABLE]) else ""
+    return [f'scripts = os.environ["{FOLDER_VARIABLE}"]{inner}']
+
+
+def location(name: str, installed: Installed) -> str:
+    """The expression that tells `evaluate.load` where a script is."""
+    return f'f"{{scripts}}/{name}"' if uses_folder(installed) else f'"{name}"'
+
+
+@cache
+def _is_checkout(folder: str) -> bool:
+    return Path(folder, "metrics").is_dir()
+
+
+def script(name: str, installed: Installed) -> Script:
+    loader = _LOADER.format(finding="".join(finding(installed)), location=location(name, installed))
+    if uses_folder(installed):
+        return Script(name, loader, (_CHECKED_HASHES[name],), _FOLDER_ADVICE)
+    return Script(name, loader + _KEEP.format(name=name), (_CHECKED_HASHES[name],), _HUB_ADVICE)

@@ -1,0 +1,241 @@
+"""Keras's Precision, Recall and F-scores."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from metricparity.adapters.tensorflow.calling import (
+    ERRORS_OF_SHAPE,
+    is_squeezed,
+    keras_metric,
+    require_numbers,
+)
+from metricparity.apis.adapter import Usual
+from metricparity.apis.api import Call
+from metricparity.apis.declarations import reject_if, undeclared_if
+from metricparity.apis.parameters import OMITTED, Argument, Finite, Parameter, Wish
+from metricparity.model.conventions import Settings
+from metricparity.recipes.goal import AS_GIVEN
+from metricparity.recipes.labels import (
+    decided,
+    encoded,
+    indicators,
+    on_logit_scale,
+    one_hot_truth,
+)
+from metricparity.recipes.rows import columns, float32_weights
+
+_MASKED_SCORE = -1e10
+"""What Keras puts in place of the scores outside the top k."""
+
+THRESHOLDS = Parameter(
+    "thresholds",
+    Finite | Annotated[list[Finite], Field(min_length=1, max_length=1000)] | None,
+    None,
+    convention="threshold",
+)
+
+
+def _top_k(wish: Wish) -> Argument:
+    if wish.settings.get("decision") == "argmax" and wish.inputs.pred_matrix:
+        return 1
+    return wish.settings.get("top_k", OMITTED)
+
+
+def _class_id(wish: Wish) -> Argument:
+    label, inputs = wish.settings.get("positive_label"), wish.inputs
+    return (
+        inputs.classes.index(label) if inputs.pred_matrix and label in inputs.classes else OMITTED
+    )
+
+
+def thresholded_cells(call: Call) -> Settings:
+    """What `update_confusion_matrix_variables` does, for every metric that counts through it."""
+    inputs, old = call.inputs, call.installed.has("tensorflow<2")
+    given = call["thresholds"]
+    thresholds = [] if given is None else given if isinstance(given, list) else [given]
+    reject_if(
+        any(not 0 <= t <= 1 for t in thresholds), "ValueError", "a threshold is outside [0, 1]"
+    )
+    require_numbers(call)
+    if inputs.true_matrix != inputs.pred_matrix:
+        undeclared_if(
+            call.installed.has("keras>=3")
+            and (
+                inputs.rows == 1 or inputs.batch_size == 1 or call.args.get("class_id") is not None
+            ),
+            "Keras 3 broadcasts labels against the columns of scores",
+        )
+        reject_if(True, ERRORS_OF_SHAPE, "y_true and y_pred must have the same shape")
+    if old:
+        reject_if(
+            inputs.y_true.ndim != inputs.y_pred.ndim, "ValueError", "the shapes must be equal"
+        )
+        scores = inputs.y_pred.astype("float32")
+        outside = scores.min() < 0 or scores.max() > 1
+        reject_if(outside, "InvalidArgumentError", "predictions must lie in [0, 1]")
+        whole = thresholds and all(isinstance(threshold, int) for threshold in thresholds)
+        reject_if(whole, ERRORS_OF_SHAPE, "a threshold must be a float")
+    reject_if(
+        inputs.weighted and is_squeezed(call) and inputs.y_pred.ndim == 2,
+        ERRORS_OF_SHAPE,
+        "weights do not go with (N,) truth beside (N,1) predictions",
+    )
+    undeclared_if(
+        len(thresholds) > 2 and thresholds[0] < 1e-6 and thresholds[-1] > 1 - 2e-5,
+        "thresholds from 0 to 1 may take a path of their own, which rounds differently",
+    )
+    several = tuple(map(float, thresholds))
+    return {
+        "decision": "threshold",
+        "threshold": several if len(several) > 1 else (*several, 0.5)[0],
+        "truth": "nonzero",
+        "average": "micro" if inputs.pred_matrix else "binary",
+        "positive_label": 1,
+    }
+
+
+def _precision_or_recall(call: Call) -> Settings:
+    inputs, top_k, class_id = call.inputs, call["top_k"], call["class_id"]
+    settings = dict(thresholded_cells(call))
+    squeezed = is_squeezed(call)
+    if top_k is not None:
+        width = len(inputs.y_pred[inputs.slices()[-1]]) if squeezed else inputs.columns
+        reject_if(top_k > width, "InvalidArgumentError", "top_k exceeds the scores in a row")
+        undeclared_if(inputs.y_pred.min() <= _MASKED_SCORE, "a score is as low as Keras's mask")
+        settings["decision"] = "top_k" if call["thresholds"] is None else "top_k_and_threshold"
+        settings["top_k_of"] = "batch" if squeezed else "row"
+    if class_id is not None:
+        if squeezed:
+            reject_if(call.installed.has("keras>=3"), "ValueError", "class_id needs columns")
+        undeclared_if(squeezed, "class_id picks one row of each batch")
+        reject_if(
+            class_id >= inputs.columns, "InvalidArgumentError", "class_id is beyond the last column"
+        )
+        old = call.installed.has("tensorflow<2")
+        reject_if(old and inputs.weighted, "ValueError", "class_id does not go with weights")
+        if inputs.pred_matrix:
+            settings |= {"average": "binary", "positive_label": inputs.classes[class_id]}
+    return settings
+
+
+def _f_score(call: Call) -> Settings:
+    inputs, threshold = call.inputs, call["threshold"]
+    for name in ("beta", "threshold"):
+        reject_if(isinstance(call.args.get(name), int), "ValueError", f"{name} must be a float")
+    reject_if(call.args.get("beta", 1) <= 0, "ValueError", "beta must be above 0")
+    reject_if(
+        threshold is not None and not 0 < threshold <= 1,
+        "ValueError",
+        "threshold is outside (0, 1]",
+    )
+    require_numbers(call)
+    reject_if(1 in (inputs.y_true.ndim, inputs.y_pred.ndim), "ValueError", "it needs 2-D inputs")
+    undeclared_if(
+        inputs.true_matrix and not inputs.pred_matrix, "it broadcasts y_pred against y_true"
+    )
+    reject_if(
+        inputs.weighted and inputs.weights.dtype != "float32" and call.installed.has("keras<3"),
+        "InvalidArgumentError",
+        "weights must be float32",
+    )
+    if inputs.pred_matrix and not inputs.true_matrix and call["average"] != "micro":
+        old = call.installed.has("keras<3")
+        reject_if(old, "InvalidArgumentError", "y_true needs a column per class")
+    undeclared_if(inputs.y_true.min() < 0, "negative labels give negative counts")
+    settings = {
+        "decision": "maxima" if threshold is None else "threshold",
+        "truth": "amount",
+        "f_formula": "rates",
+        "epsilon": 1e-7 if call.installed.has("keras>=3") else 0.0,
+    }
+    if not inputs.pred_matrix:
+        settings |= {"class_set": (1,), "positive_label": 1}
+        if call["average"] in ("micro", "macro"):
+            settings["average"] = "binary"
+    return settings
+
+
+def _f_average(wish: Wish) -> Argument:
+    average = wish.settings.get("average")
+    return "micro" if average == "binary" and not wish.inputs.pred_matrix else average
+
+
+_AS_FLOAT32 = {"score_dtype": "float32", "transform": "none"}
+
+PRECISION, RECALL = (
+    keras_metric(
+        name=metric.title(),
+        metrics=(metric,),
+        parameters=(
+            THRESHOLDS,
+            Parameter(
+                "top_k",
+                Annotated[int, Field(ge=1, le=10**9)] | None,
+                None,
+                convention="top_k",
+                write=_top_k,
+            ),
+            Parameter(
+                "class_id",
+                Annotated[int, Field(ge=0, le=10**9)] | None,
+                None,
+                convention="positive_label",
+                write=_class_id,
+            ),
+        ),
+        conventions=_AS_FLOAT32,
+        declare=_precision_or_recall,
+        layouts=(
+            (on_logit_scale,),
+            (on_logit_scale, encoded),
+            (on_logit_scale, one_hot_truth),
+            (decided, encoded),
+            (indicators,),
+        ),
+    )
+    for metric in ("precision", "recall")
+)
+
+_F_PARAMETERS = (
+    Parameter(
+        "average",
+        Literal["micro", "macro", "weighted"] | None,
+        None,
+        convention="average",
+        spelling={None: "none"},
+        write=_f_average,
+    ),
+    Parameter("threshold", Finite | None, None, convention="threshold"),
+)
+
+_F_LAYOUTS = (
+    AS_GIVEN,
+    (encoded, columns),
+    (one_hot_truth,),
+    (decided, encoded, columns),
+    (indicators,),
+)
+
+F1_SCORE, FBETA_SCORE = (
+    keras_metric(
+        name=name,
+        metrics=(metric,),
+        parameters=(*_F_PARAMETERS, *own),
+        conventions=_AS_FLOAT32,
+        declare=_f_score,
+        layouts=(*_F_LAYOUTS, *((*layout, float32_weights) for layout in _F_LAYOUTS)),
+        versions="keras>=2.13",
+    )
+    for name, metric, own in (
+        ("F1Score", "f1", ()),
+        (
+            "FBetaScore",
+            "fbeta",
+            (Parameter("beta", Annotated[float, Field(ge=-1e6, le=1e6)], 1.0, "beta"),),
+        ),
+    )
+)
+
+APIS = (PRECISION, RECALL, F1_SCORE, FBETA_SCORE)
+USUAL = tuple(Usual(api.metrics[0], api) for api in APIS)

@@ -1,0 +1,1 @@
+"""The form in which an adapter states what it knows of a library's API."""

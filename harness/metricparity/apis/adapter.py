@@ -1,0 +1,100 @@
+"""Everything that is known of one library."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+from types import ModuleType
+
+from metricparity.apis.api import Api, Call
+from metricparity.apis.declarations import Defect
+from metricparity.apis.installed import Installed
+from metricparity.apis.parameters import Arguments, Wish
+from metricparity.model.inputs import Inputs
+
+
+@dataclass(frozen=True)
+class Usual:
+    """A row of the table of usual APIs: the one that people reach for, on some kind of input."""
+
+    metric: str
+    api: Api
+    when: Callable[[Inputs], object] = lambda inputs: True
+    args: Arguments = field(default_factory=dict)
+    """What selects this metric or kind of input."""
+
+
+@dataclass(frozen=True)
+class Release:
+    """A release on which the declarations were checked."""
+
+    version: str
+    python: str = "3.11"
+    """The interpreter that it was checked on, and the first choice for its environment."""
+    companions: Mapping[str, str] = field(default_factory=dict)
+    """The versions of the other packages that compute."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adapter:
+    name: str
+    aliases: tuple[str, ...] = ()
+    package: str
+    """The adapter's Python package. Its modules list `APIS`, `USUAL` and `DEFECTS`."""
+    order: int
+    """Its place in tables."""
+    runs_by_default: bool = True
+    default_version: str
+    releases: tuple[Release, ...]
+    requirements: Callable[[str], tuple[str, ...]]
+    """What to install for a version: the library itself first."""
+    probe: str
+    """Python that imports the library, and sets `result` to its packages' versions."""
+    modules: tuple[str, ...]
+    """The top-level modules that count as inside the library."""
+    variables: Callable[[Path], Mapping[str, str | None]] = lambda folder: {}
+    """Variables that keep a user's settings out of a worker, given its folder. None unsets."""
+    out_of_memory: tuple[str, ...] = ()
+    """Its own exceptions for memory that it could not get."""
+
+    @cached_property
+    def _parts(self) -> list[ModuleType]:
+        found = iter_modules(import_module(self.package).__path__)
+        return [import_module(f"{self.package}.{module.name}") for module in found]
+
+    @cached_property
+    def apis(self) -> Mapping[str, Api]:
+        return {api.name: api for part in self._parts for api in getattr(part, "APIS", ())}
+
+    @cached_property
+    def usual(self) -> tuple[Usual, ...]:
+        return tuple(row for part in self._parts for row in getattr(part, "USUAL", ()))
+
+    @cached_property
+    def defects(self) -> tuple[Defect, ...]:
+        return tuple(defect for part in self._parts for defect in getattr(part, "DEFECTS", ()))
+
+    def pins_file(self, version: str) -> Path:
+        """Where the exact package versions for a release are kept, if they are."""
+        return Path(import_module(self.package).__path__[0], "pins", f"{version}.txt")
+
+    def is_checked(self, installed: Installed) -> bool:
+        return any(
+            _all_installed({self.name: release.version, **release.companions}.items(), installed)
+            for release in self.releases
+        )
+
+    def direct_call(self, wish: Wish, installed: Installed) -> Call | None:
+        """The usual API, with the stated conventions that it has arguments for."""
+        for row in self.usual:
+            fits = row.metric == wish.definition.metric.name and installed.has(row.api.versions)
+            if fits and row.when(wish.inputs):
+                args = {**row.args, **row.api.arguments_for(wish, installed)}
+                return Call(row.api, args, wish.inputs, installed)
+        return None
+
+
+def _all_installed(versions: Iterable[tuple[str, str]], installed: Installed) -> bool:
+    return all(installed.packages.get(name, "").split("+")[0] == v for name, v in versions)

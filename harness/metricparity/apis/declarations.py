@@ -1,0 +1,64 @@
+"""What a call is declared to do, before it runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from metricparity.model.definition import Definition
+from metricparity.model.inputs import Inputs
+from metricparity.model.values import Tolerance
+
+
+@dataclass(frozen=True)
+class Defect:
+    """A library bug. The declarations that it touches ask `call.suffers(defect)`."""
+
+    id: str
+    title: str
+    versions: str
+    """The releases that have it, as a requirement on the package that computes."""
+    apis: tuple[str, ...]
+    case: str
+    """The id of its minimal case in the bundled corpus."""
+
+
+@dataclass(frozen=True)
+class Computes:
+    definition: Definition
+    arithmetic: str
+    """The dtype in which the library computes, which sets the tolerance."""
+
+    def tolerance(self, inputs: Inputs) -> Tolerance:
+        return self.definition.metric.tolerance(inputs, self.arithmetic)
+
+
+@dataclass(frozen=True)
+class ComputesSeveral:
+    """The call returns a mapping, with one definition's value under each name."""
+
+    parts: Mapping[str, Computes]
+
+
+class Rejects(Exception):
+    """The library raises. Where releases differ in the exception's type, each is listed."""
+
+    def __init__(self, types: str | tuple[str, ...], reason: str) -> None:
+        super().__init__(reason)
+        self.types = (types,) if isinstance(types, str) else types
+
+
+class Undeclared(Exception):
+    """No definition describes what the library does with this input, so nothing is predicted."""
+
+
+Declaration: TypeAlias = Computes | ComputesSeveral | Rejects | Undeclared
+
+
+def reject_if(condition: object, types: str | tuple[str, ...], reason: str) -> None:
+    if condition:
+        raise Rejects(types, reason)
+
+
+def undeclared_if(condition: object, reason: str) -> None:
+    if condition:
+        raise Undeclared(reason)

@@ -1,0 +1,60 @@
+"""The command line: one module for each command. Each imports what it needs only when it runs."""
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from metricparity import __version__
+from metricparity.cli import envs, listing, run
+from metricparity.errors import InputError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="Shows where ML libraries disagree on a metric, why, and the code that makes them agree.",
+    epilog="Start with: metricparity run --case precision/scores-5x3",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("run")(run.command)
+app.command("list")(listing.command)
+app.add_typer(envs.app, name="envs")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"metricparity {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # A CI system's SIGTERM cleans up just as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Idle BLAS threads would take CPU time from the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="metricparity")
+    except InputError as error:
+        from metricparity.render.text import harmless
+
+        print(
+            harmless(str(error) if hasattr(error, "problems") else f"error: {error}"),
+            file=sys.stderr,
+        )
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,78 @@
+"""The options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class ReportFormat(StrEnum):
+    TERMINAL = "terminal"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+class ListFormat(StrEnum):
+    TERMINAL = "terminal"
+    JSON = "json"
+
+
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[PATH]...", help="Case files or folders. Default: the bundled corpus."),
+]
+Libraries = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--lib",
+        metavar="LIB",
+        help="NAME, NAME==VERSION or NAME@PYTHON. Repeats. "
+        "Default: tensorflow, mindspore, scikit-learn and evaluate.",
+    ),
+]
+CaseIds = Annotated[
+    list[str] | None,
+    typer.Option("--case", "--id", metavar="ID", help="A case's id, or a pattern with *. Repeats."),
+]
+Tags = Annotated[
+    list[str] | None,
+    typer.Option("--tag", metavar="TAG", help="Only cases with this tag. Repeats."),
+]
+Metrics = Annotated[
+    list[str] | None, typer.Option("--metric", metavar="NAME", help="Only this metric. Repeats.")
+]
+Report = Annotated[
+    ReportFormat | None,
+    typer.Option(
+        "--format", case_sensitive=False, help="Default: terminal, or what --out's ending says."
+    ),
+]
+Listing = Annotated[
+    ListFormat, typer.Option("--format", case_sensitive=False, help="The output's form.")
+]
+Out = Annotated[
+    Path | None,
+    typer.Option("--out", "--output", "-o", metavar="FILE", help="Write the report to this file."),
+]
+FailOn = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--fail-on",
+        metavar="VERDICT",
+        help="Also exit 1 on differs, defect, rejects, unstable or unsupported. Repeats.",
+    ),
+]
+EvaluateDir = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR",
+        help="A checkout of huggingface/evaluate, or its metrics folder, in place of the Hub.",
+    ),
+]
+Timeout = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="The limit for one call. Default: 120.")
+]
+Memory = Annotated[
+    float | None, typer.Option(metavar="GB", help="The limit for one worker. Default: 8.")
+]

@@ -1,0 +1,66 @@
+"""Sends reports to the terminal or to a file, and progress to stderr."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.text import Text
+
+from metricparity.errors import InputError
+from metricparity.files import write_whole
+
+
+def page_width() -> int:
+    return max(60, min(shutil.get_terminal_size().columns, 100)) if sys.stdout.isatty() else 80
+
+
+def check_writable(out: Path | None) -> None:
+    """Fails before the run, rather than after it."""
+    if out is None:
+        return
+    nearest = next(path for path in (out.absolute(), *out.absolute().parents) if path.exists())
+    fits = nearest.is_dir() != (nearest == out.absolute())
+    if not fits or not os.access(nearest, os.W_OK):
+        raise InputError(f"{out} cannot be written. Give --out a file in a folder of yours.")
+
+
+def emit(report: str | Text, out: Path | None = None) -> None:
+    plain = report.plain if isinstance(report, Text) else report
+    if out is not None:
+        try:
+            write_whole(out, plain)
+        except OSError as error:
+            raise InputError(f"{out} cannot be written: {error.strerror}.") from None
+    elif isinstance(report, Text) and sys.stdout.isatty():
+        from rich.console import Console
+
+        Console(soft_wrap=True, highlight=False).print(report, end="")
+    else:
+        sys.stdout.buffer.write(plain.encode(errors="backslashreplace"))
+        sys.stdout.flush()
+
+
+def emit_json(document: object) -> None:
+    emit(json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[str, str], None]]:
+    """Gives a function that reports a library's progress: in place on a terminal, else in lines."""
+    if not sys.stderr.isatty():
+        yield lambda library, line: print(f"{library}: {line}\n", end="", file=sys.stderr)
+        return
+    from rich.console import Console
+
+    latest: dict[str, str] = {}
+    with Console(stderr=True).status(Text(doing), refresh_per_second=4) as status:
+
+        def report(library: str, line: str) -> None:
+            latest[library] = f"  {library}: {line}"
+            status.update(Text("\n".join([doing, *latest.values()])))
+
+        yield report

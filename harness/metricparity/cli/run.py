@@ -1,0 +1,78 @@
+"""`metricparity run`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from metricparity.cli import options
+from metricparity.cli.options import ReportFormat
+
+_BY_ENDING = {".json": ReportFormat.JSON, ".md": ReportFormat.MARKDOWN}
+
+
+def command(
+    paths: options.Paths = None,
+    lib: options.Libraries = None,
+    case: options.CaseIds = None,
+    tag: options.Tags = None,
+    metric: options.Metrics = None,
+    detail: Annotated[
+        bool | None,
+        typer.Option(
+            help="Show inputs, reasons and code, and align the libraries to each other's numbers. "
+            "Default: on for cases named by their full ids, or for a single case.",
+            show_default=False,
+        ),
+    ] = None,
+    form: options.Report = None,
+    out: options.Out = None,
+    fail_on: options.FailOn = None,
+    evaluate_dir: options.EvaluateDir = None,
+    timeout: options.Timeout = None,
+    memory: options.Memory = None,
+) -> None:
+    """Run cases through the libraries, and explain the differences.
+
+    Exit codes: 0 nothing failed, 1 something failed, 2 bad input, 3 a needed library is
+    unavailable.
+    """
+    from metricparity.cases.reader import bundled_corpus, read_cases
+    from metricparity.cases.selection import select
+    from metricparity.cli import output
+    from metricparity.environments.spec import parse_libraries
+    from metricparity.render.markdown import markdown
+    from metricparity.render.notes import closing_line
+    from metricparity.render.overview import Overview
+    from metricparity.render.terminal import Terminal
+    from metricparity.running.pipeline import run_cases
+    from metricparity.running.settings import Settings
+
+    settings = Settings.load(
+        paths=paths,
+        lib=lib,
+        fail_on=fail_on,
+        evaluate_dir=evaluate_dir,
+        timeout=timeout,
+        memory=memory,
+    )
+    specs = parse_libraries(settings.lib)
+    output.check_writable(out)
+    cases = select(
+        read_cases(settings.paths or [bundled_corpus()]), case or (), tag or (), metric or ()
+    )
+    form = form or _BY_ENDING.get(out.suffix.lower() if out else "", ReportFormat.TERMINAL)
+    if detail is None:
+        named = bool(case) and all(chosen.id in (case or ()) for chosen in cases)
+        detail = named or (len(cases) == 1 and form is ReportFormat.TERMINAL)
+    with output.progress(f"Running {len(cases)} case{'s' * (len(cases) != 1)}") as report:
+        record = run_cases(cases, specs, settings.options(report), each_other=detail)
+    if form is ReportFormat.TERMINAL:
+        output.emit(Terminal(record, output.page_width()).report(detail, settings.fail_on), out)
+    else:
+        output.emit(record.to_json() if form == "json" else markdown(record, settings.fail_on), out)
+    if out or form is not ReportFormat.TERMINAL:
+        for title, reason in Overview(record).unavailable:
+            print(f"{title} is unavailable: {reason}", file=sys.stderr)
+        print(closing_line(record, settings.fail_on), file=sys.stderr)
+    raise typer.Exit(record.exit_code(settings.fail_on))

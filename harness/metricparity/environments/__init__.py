@@ -1,0 +1,1 @@
+"""Each library version lives in its own environment, which uv builds on first use."""

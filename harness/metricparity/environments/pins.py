@@ -1,0 +1,82 @@
+"""Chooses the interpreter and the exact packages for a release, so that a result repeats."""
+
+import re
+import tomllib
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from metricparity.environments.spec import LibrarySpec
+from metricparity.environments.uv import Uv, UvFailed
+from metricparity.errors import Unavailable
+
+_PYTHONS = ("3.11", "3.12", "3.10", "3.13", "3.9", "3.8", "3.7", "3.14")
+"""In the order of preference."""
+
+_SETTLING = timedelta(days=2)
+"""A release's companions, such as its Keras, may follow it by a day or two."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    interpreter: str
+    """A path, or a version for uv to download."""
+    options: tuple[str, ...]
+    """What makes `uv pip install` repeat itself."""
+
+
+def choose_packages(spec: LibrarySpec, requirements: Path, uv: Uv) -> Choice:
+    """The bundled pins, if the release has some; else the packages of the release's day."""
+    checked = [r.python for r in spec.adapter.releases if r.version == spec.version]
+    pins = spec.adapter.pins_file(spec.version)
+    pinned = ("--constraint", str(pins)) if pins.is_file() else ()
+    if pinned and (interpreter := _installed(checked[0], uv)):
+        return Choice(interpreter, pinned)
+    days = _wheel_days(spec, requirements, uv, (*checked, *_PYTHONS))
+    found = ((python, _installed(python, uv)) for python in days)
+    python, interpreter = next(((p, i) for p, i in found if i), (next(iter(days)), None))
+    day = days[python]
+    cut_off = ("--exclude-newer", (day + _SETTLING).isoformat()) if day else ()
+    return Choice(interpreter or python, pinned or cut_off)
+
+
+def _installed(python: str, uv: Uv) -> str | None:
+    with suppress(UvFailed):
+        return uv(
+            "python",
+            "find",
+            "--system",
+            "--no-project",
+            "--no-python-downloads",
+            f"cpython{python}",
+        )
+    return None
+
+
+def _wheel_days(
+    spec: LibrarySpec, requirements: Path, uv: Uv, pythons: tuple[str, ...]
+) -> dict[str, datetime | None]:
+    """The interpreters that the release has a wheel for, with the day of that wheel."""
+    days: dict[str, datetime | None] = {}
+    first_error = ""
+    for python in dict.fromkeys(pythons):
+        options = ("--no-deps", "--only-binary=:all:", "--format=pylock.toml")
+        try:
+            lock = uv("pip", "compile", requirements, "--python-version", python, *options)
+        except UvFailed as error:
+            first_error = first_error or str(error)
+            if re.search(r"wheels|Python", str(error)):
+                continue
+            break  # The index is out of reach, or has no such release.
+        packages = tomllib.loads(lock)["packages"]
+        own = next(p for p in packages if p["name"].startswith(spec.adapter.name))
+        days[python] = min(
+            (w["upload-time"] for w in own["wheels"] if "upload-time" in w), default=None
+        )
+    if not days:
+        raise Unavailable(
+            f"no wheel of {spec.title} was found for this platform. uv says: {first_error} "
+            f"Check the version and the network, or use --lib {spec.adapter.name}@PYTHON."
+        )
+    return days

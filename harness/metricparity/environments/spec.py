@@ -1,0 +1,58 @@
+"""What `--lib` names."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from packaging.version import InvalidVersion, Version
+
+from metricparity.adapters import ADAPTERS, adapter_named
+from metricparity.apis.adapter import Adapter
+from metricparity.errors import InputError, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class LibrarySpec:
+    adapter: Adapter = field(repr=False)
+    version: str = ""
+    """The release to install. Empty for a user's own interpreter."""
+    python: str = ""
+    named: bool = True
+
+    @property
+    def id(self) -> str:
+        return f"{self.adapter.name}-{self.version or 'own'}"
+
+    @property
+    def title(self) -> str:
+        return f"{self.adapter.name} {self.version}".strip()
+
+
+def parse_library(text: str) -> LibrarySpec:
+    """Reads `NAME`, `NAME==VERSION` or `NAME@PYTHON`."""
+    name, at, python = (part.strip() for part in text.partition("@"))
+    name, equals, version = (part.strip() for part in name.partition("=="))
+    if (at and (equals or not python)) or any(sign in name for sign in "<>=~!"):
+        raise InputError(f"--lib takes NAME, NAME==VERSION or NAME@PYTHON, not {quoted(text)}.")
+    adapter = adapter_named(name)
+    if at:
+        return LibrarySpec(adapter, python=python)
+    if not equals:
+        return LibrarySpec(adapter, adapter.default_version)
+    try:
+        wanted = Version(version)
+    except InvalidVersion:
+        raise InputError(
+            f"{quoted(version)} is no version. Write one such as {name}=={adapter.default_version}."
+        ) from None
+    checked = (r.version for r in adapter.releases if Version(r.version) == wanted)
+    return LibrarySpec(adapter, next(checked, str(wanted)))
+
+
+def parse_libraries(texts: Iterable[str]) -> list[LibrarySpec]:
+    """The named libraries, once each; or the default ones if none is named."""
+    texts = list(texts)
+    if not texts:
+        usual = (adapter for adapter in ADAPTERS.values() if adapter.runs_by_default)
+        return [LibrarySpec(adapter, adapter.default_version, named=False) for adapter in usual]
+    specs = (parse_library(text) for text in texts if text.strip().lower() != "reference")
+    return list({(spec.id, spec.python): spec for spec in specs}.values())

@@ -1,0 +1,127 @@
+"""What a metric is computed on."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Label: TypeAlias = int | str
+
+_NUMERAL = re.compile(r"[-+]?([\d_.]+(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
+
+
+def is_matrix(array: Array) -> bool:
+    """Whether there are several columns; (N,) and (N,1) both hold one."""
+    return array.ndim == 2 and array.shape[1] > 1
+
+
+def is_zero_or_one(array: Array) -> bool:
+    if array.dtype.kind in "iub":
+        return bool(array.min() >= 0 and array.max() <= 1)
+    return array.dtype.kind == "f" and bool(((array == 0) | (array == 1)).all())
+
+
+def is_one_hot(array: Array) -> bool:
+    """Whether there are columns, and each row has a single 1 among zeros."""
+    return array.ndim == 2 and is_zero_or_one(array) and bool((array.sum(axis=1) == 1).all())
+
+
+def is_whole(array: Array) -> bool:
+    return array.dtype.kind in "iub" or (
+        array.dtype.kind == "f" and bool((array == np.trunc(array)).all())
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Arrays in the shapes and dtypes that the user gave, and how they are to be read."""
+
+    y_true: Array
+    y_pred: Array
+    task: str
+    prediction: str
+    classes: tuple[Label, ...] = ()
+    sample_weight: Array | None = None
+    batch_size: int | None = None
+    inferred: tuple[str, ...] = ()
+    """Which of `task`, `prediction` and `classes` the user left out."""
+    untied: bool = False
+    """Whether the scores of a row differ by construction, as ranks do."""
+
+    @property
+    def rows(self) -> int:
+        return len(self.y_true)
+
+    @property
+    def columns(self) -> int:
+        """The predictions in each row."""
+        return self.y_pred.size // self.rows
+
+    @property
+    def true_matrix(self) -> bool:
+        return is_matrix(self.y_true)
+
+    @property
+    def pred_matrix(self) -> bool:
+        return is_matrix(self.y_pred)
+
+    @property
+    def scores(self) -> bool:
+        return self.prediction in ("probabilities", "logits")
+
+    @property
+    def text(self) -> bool:
+        """Whether either array holds text."""
+        return "U" in (self.y_true.dtype.kind, self.y_pred.dtype.kind)
+
+    @cached_property
+    def numerals(self) -> bool:
+        """Whether some text label spells a number, which a library may parse."""
+        return self.text and any(_NUMERAL.fullmatch(str(label).strip()) for label in self.classes)
+
+    @cached_property
+    def largest_label(self) -> int:
+        """The size of the numeric label that is farthest from 0."""
+        return max((abs(label) for label in self.classes if isinstance(label, int)), default=0)
+
+    @property
+    def weighted(self) -> bool:
+        return self.sample_weight is not None
+
+    @property
+    def batched(self) -> bool:
+        return self.batch_size is not None and self.batch_size < self.rows
+
+    @cached_property
+    def indexed(self) -> bool:
+        """Whether the classes are 0, 1, 2, ... in order, so that a label is its own column."""
+        return self.classes == tuple(range(len(self.classes)))
+
+    @cached_property
+    def weights(self) -> Array:
+        """The weight of each row: 1 where none is given."""
+        return np.ones(self.rows) if self.sample_weight is None else self.sample_weight
+
+    def slices(self) -> list[slice]:
+        """The rows of each batch."""
+        size = self.batch_size or self.rows
+        return [slice(start, start + size) for start in range(0, self.rows, size)]
+
+    def batches(self) -> Iterator[Self]:
+        if not self.batched:
+            yield self
+            return
+        for rows in self.slices():
+            weight = None if self.sample_weight is None else self.sample_weight[rows]
+            yield replace(
+                self,
+                y_true=self.y_true[rows],
+                y_pred=self.y_pred[rows],
+                sample_weight=weight,
+                batch_size=None,
+            )

@@ -1,0 +1,65 @@
+"""Steps on rows and weights, for any metric."""
+
+from metricparity.model.inputs import is_whole
+from metricparity.recipes.goal import Goal, need
+
+MAX_REPEATED_VALUES = 50_000_000
+
+
+def at_once(goal: Goal) -> Goal:
+    """Feeds all rows in one batch, and only the weights that the definition uses."""
+    effective = goal.effective
+    if effective.get("batches") == "pooled" and effective.get("top_k_of") != "batch":
+        goal = goal.reading(batch_size=None)
+    if effective.get("weights") == "ignored":
+        return goal.reading(sample_weight=None)
+    if effective.get("weights") == "truncated":
+        truncated = goal.preparing("truncate weights", weight=f"np.trunc({goal.names.weight})")
+        need(truncated.inputs.weights.any())
+        return truncated.asking(weights="used")
+    return goal
+
+
+def weights_as_repeats(goal: Goal) -> Goal:
+    """Repeats each row as often as its weight says, for an API that takes no weights."""
+    inputs, names = goal.inputs, goal.names
+    if inputs.sample_weight is None:
+        return goal
+    effective = goal.effective
+    need(is_whole(inputs.sample_weight) and inputs.sample_weight.any() and not inputs.batched)
+    need(inputs.sample_weight.sum() * inputs.y_pred[:1].size <= MAX_REPEATED_VALUES)
+    need(effective.get("average") != "per_sample" and effective.get("top_k_of") != "batch")
+    # A row of weight 0 vanishes, and with it any class that only it has.
+    need(inputs.sample_weight.all() or effective.get("class_set") in (None, "declared"))
+    counts = f"{names.weight}.astype(int)"
+    return goal.preparing(
+        "repeat rows by weight",
+        true=f"np.repeat({names.true}, {counts}, axis=0)",
+        pred=f"np.repeat({names.pred}, {counts}, axis=0)",
+        sample_weight=None,
+    )
+
+
+def float32_weights(goal: Goal) -> Goal:
+    cast = f'{goal.names.weight}.astype("float32")' if goal.inputs.weighted else ""
+    return goal.preparing("cast weights", weight=cast)
+
+
+def vectors(goal: Goal) -> Goal:
+    """Turns (N,1) into (N,)."""
+    inputs, names = goal.inputs, goal.names
+    return goal.preparing(
+        "flatten",
+        true=f"{names.true}.ravel()" if inputs.y_true.shape[1:] == (1,) else "",
+        pred=f"{names.pred}.ravel()" if inputs.y_pred.shape[1:] == (1,) else "",
+    )
+
+
+def columns(goal: Goal) -> Goal:
+    """Turns (N,) into (N,1)."""
+    inputs, names = goal.inputs, goal.names
+    return goal.preparing(
+        "reshape to (N,1)",
+        true=f"{names.true}.reshape(-1, 1)" if inputs.y_true.ndim == 1 else "",
+        pred=f"{names.pred}.reshape(-1, 1)" if inputs.y_pred.ndim == 1 else "",
+    )

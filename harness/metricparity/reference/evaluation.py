@@ -1,0 +1,22 @@
+"""Computes any definition."""
+
+import numpy as np
+
+from metricparity.model.definition import Definition
+from metricparity.model.inputs import Inputs
+from metricparity.model.values import Computed, Value, plain
+from metricparity.reference.stages.batch import over_batches
+
+
+def evaluate(definition: Definition, inputs: Inputs) -> Computed:
+    """The definition's value. Raises `Meaningless` if it has none on this kind of input."""
+    for convention in definition.metric.conventions:
+        if convention.sweeps and isinstance(several := definition[convention.name], tuple):
+            return [evaluate(definition.but(**{convention.name: one}), inputs) for one in several]
+    with np.errstate(all="ignore"):
+        return over_batches(definition.metric.function, inputs, definition)
+
+
+def value_of(definition: Definition, inputs: Inputs) -> Value:
+    """The definition's value as plain data, or its bounds."""
+    return plain(evaluate(definition, inputs))

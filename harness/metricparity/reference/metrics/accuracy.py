@@ -1,0 +1,122 @@
+"""Metrics that count the rows, or cells, that are right."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from metricparity.model.conventions import Convention, Scope, Stage
+from metricparity.model.definition import Definition, Meaningless, Metric
+from metricparity.model.inputs import Array, Inputs
+from metricparity.model.values import Bounds
+from metricparity.reference.kinds import CLASSIFICATION
+from metricparity.reference.stages.batch import BATCH
+from metricparity.reference.stages.cast import SCORE_DTYPE, TRUTH, cast_scores, cast_truth
+from metricparity.reference.stages.count import positions
+from metricparity.reference.stages.decide import (
+    DECIDE,
+    TIES,
+    TOP_K,
+    Pairs,
+    as_cells,
+    decide,
+)
+from metricparity.reference.stages.scale import SHARE_SCALE, share
+
+
+def _has_columns(scope: Scope) -> bool:
+    return scope.inputs.true_matrix or scope.inputs.pred_matrix
+
+
+UNIT = Convention(
+    name="unit",
+    stage=Stage.COUNT,
+    summary="What is counted as right or wrong.",
+    values={
+        "row": "A row, which is right only if all its labels are.",
+        "cell": "Each class of each row, on its own.",
+    },
+    default="row",
+    applies=_has_columns,
+    applies_to="inputs with one column per class",
+)
+
+RANK_TIES = replace(
+    TIES,
+    values={
+        **TIES.values,
+        "favour_truth": "The true class, so constant scores are always right.",
+        "unspecified": "Any of them: the value is known only within bounds.",
+    },
+    applies=lambda scope: scope.inputs.pred_matrix and not scope.inputs.untied,
+    applies_to="one column of scores per class",
+)
+
+
+def accuracy(inputs: Inputs, definition: Definition) -> float:
+    """rows that are right / rows"""
+    return share(rightness(inputs, definition), inputs.sample_weight, definition["scale"])
+
+
+def rightness(inputs: Inputs, definition: Definition) -> Array:
+    """How right each row is, from 0 to 1."""
+    decided = decide(inputs, definition)
+    by_cell = definition["unit"] == "cell" and (inputs.true_matrix or inputs.pred_matrix)
+    if isinstance(decided, Pairs) and not by_cell:
+        return np.asarray(decided.truth == decided.predicted)
+    cells = as_cells(decided)
+    right = cells.truth == cells.predicted
+    return np.asarray(right.mean(axis=1) if by_cell else right.all(axis=1))
+
+
+def top_k_accuracy(inputs: Inputs, definition: Definition) -> float | Bounds:
+    """rows whose true class is among the top_k highest scores / rows"""
+    if definition["ties"] == "unspecified":
+        worst, best = (
+            _top_k_share(inputs, definition, ties) for ties in ("against_truth", "favour_truth")
+        )
+        return Bounds(worst, best)
+    return _top_k_share(inputs, definition, definition["ties"])
+
+
+def _top_k_share(inputs: Inputs, definition: Definition, ties: str) -> float:
+    if not inputs.pred_matrix:
+        raise Meaningless("top_k_accuracy needs one column of scores per class.", "y_pred")
+    truth, classes = cast_truth(inputs, definition)
+    if truth.ndim == 2 and inputs.task == "multilabel":
+        raise Meaningless("top_k_accuracy needs one true class per row.", "y_true")
+    column = (truth.argmax(axis=1) if truth.ndim == 2 else positions(truth, classes))[:, None]
+    scores = cast_scores(inputs, definition)
+    own = np.take_along_axis(scores, np.minimum(column, len(classes) - 1), axis=1)
+    others = np.arange(len(classes))
+    wins_tie = {
+        "first": np.less,
+        "last": np.greater,
+        "against_truth": np.not_equal,
+        "favour_truth": lambda other, own: False,
+    }[ties]
+    ahead = (scores > own) | ((scores == own) & wins_tie(others, column))
+    hits = (ahead.sum(axis=1) < definition["top_k"]) & (column[:, 0] < len(classes))
+    return share(hits, inputs.sample_weight, definition["scale"])
+
+
+METRICS = (
+    Metric(
+        name="accuracy",
+        takes=CLASSIFICATION,
+        function=accuracy,
+        conventions=(*DECIDE, UNIT, SHARE_SCALE, *BATCH),
+    ),
+    Metric(
+        name="top_k_accuracy",
+        takes=CLASSIFICATION,
+        function=top_k_accuracy,
+        conventions=(
+            replace(TOP_K, default=5, applies=lambda scope: True, applies_to=""),
+            RANK_TIES,
+            SCORE_DTYPE,
+            TRUTH,
+            SHARE_SCALE,
+            *BATCH,
+        ),
+    ),
+)

@@ -1,0 +1,118 @@
+"""The confusion matrix."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from metricparity.model.conventions import Convention, Stage
+from metricparity.model.definition import Definition, Meaningless, Metric
+from metricparity.model.inputs import Array, Inputs, Label
+from metricparity.reference.kinds import CLASSIFICATION
+from metricparity.reference.metrics.accuracy import UNIT
+from metricparity.reference.stages.batch import BATCH
+from metricparity.reference.stages.count import (
+    CLASS_SET,
+    count_by_class,
+    positions,
+    reported_classes,
+)
+from metricparity.reference.stages.decide import (
+    DECIDE,
+    Decided,
+    Pairs,
+    as_cells,
+    as_pairs,
+    decide,
+    require_yes_or_no,
+)
+from metricparity.reference.stages.divide import ratio
+
+MAX_MATRIX_CLASSES = 5_000
+
+MATRIX_UNIT = replace(
+    UNIT,
+    values={
+        "row": "A row, as one pair of a true and a predicted class.",
+        "cell": "Each class of each row, as a pair of 0 or 1 with 0 or 1.",
+        "class": "Each class gets its own matrix [[TN, FP], [FN, TP]].",
+    },
+    default=lambda inputs, stated: "class" if inputs.task == "multilabel" else "row",
+    default_rule="class for a multilabel task, else row",
+    applies=lambda scope: True,
+    applies_to="",
+)
+
+OUTSIDE = Convention(
+    name="outside",
+    stage=Stage.COUNT,
+    summary="What becomes of a row with a label outside the reported classes.",
+    values={
+        "dropped": "It is not counted.",
+        "spills": "It lands in the cell at truth * classes + prediction, which is another's.",
+    },
+    default="dropped",
+    applies=lambda scope: (
+        scope.effective["unit"] == "row" and isinstance(scope.effective["class_set"], tuple)
+    ),
+    applies_to="a class_set that lists labels",
+    bugs=frozenset({"spills"}),
+)
+
+NORMALISE = Convention(
+    name="normalise",
+    stage=Stage.SCALE,
+    summary="What the counts are divided by. An empty row or column stays 0.",
+    values={
+        "none": "Nothing.",
+        "truth": "Their row's total.",
+        "prediction": "Their column's total.",
+        "all": "The total of the matrix.",
+    },
+    default="none",
+)
+
+_TOTALLED_AXES = {"truth": -1, "prediction": -2, "all": (-2, -1)}
+
+
+def confusion_matrix(inputs: Inputs, definition: Definition) -> Array:
+    """M[i][j] = rows of the true class i that are predicted as the class j"""
+    decided = decide(inputs, definition)
+    if definition["unit"] == "class":
+        n = count_by_class(decided, reported_classes(decided, definition["class_set"]))
+        matrix = np.stack([n.tn, n.fp, n.fn, n.tp], axis=1).reshape(-1, 2, 2)
+    else:
+        pairs = _cell_pairs(decided) if definition["unit"] == "cell" else as_pairs(decided)
+        classes = reported_classes(pairs, definition["class_set"])
+        matrix = tabulate(pairs, classes, spills=definition["outside"] == "spills")
+    if definition["normalise"] == "none":
+        return matrix
+    return ratio(matrix, matrix.sum(_TOTALLED_AXES[definition["normalise"]], keepdims=True), 0)
+
+
+def tabulate(pairs: Pairs, classes: tuple[Label, ...], spills: bool = False) -> Array:
+    size = len(classes)
+    if size > MAX_MATRIX_CLASSES:
+        raise Meaningless(f"a confusion matrix has at most {MAX_MATRIX_CLASSES:,} classes.")
+    if spills and classes == tuple(range(size)):
+        cell = (pairs.truth * size + pairs.predicted).astype(np.intp)
+        if cell.min() >= 0 and cell.max() < size**2:
+            return np.bincount(cell, pairs.weight, size**2).reshape(size, size)
+    cell = positions(pairs.truth, classes) * (size + 1) + positions(pairs.predicted, classes)
+    return np.bincount(cell, pairs.weight, (size + 1) ** 2).reshape(size + 1, -1)[:size, :size]
+
+
+def _cell_pairs(decided: Decided) -> Pairs:
+    cells = as_cells(decided)
+    require_yes_or_no(cells)
+    weight = None if cells.weight is None else np.repeat(cells.weight, len(cells.classes))
+    return Pairs(1 * cells.truth.reshape(-1), 1 * cells.predicted.reshape(-1), (0, 1), weight)
+
+
+METRICS = (
+    Metric(
+        name="confusion_matrix",
+        takes=CLASSIFICATION,
+        function=confusion_matrix,
+        conventions=(*DECIDE, MATRIX_UNIT, CLASS_SET, OUTSIDE, NORMALISE, *BATCH),
+    ),
+)

@@ -1,0 +1,95 @@
+"""Cast: how the truth is read, and in which precision the scores are."""
+
+import numpy as np
+
+from metricparity.model.conventions import Convention, Scope, Stage
+from metricparity.model.definition import Definition, Meaningless
+from metricparity.model.inputs import Array, Inputs, Label
+
+
+def _simplest_truth(truth: str, scope: Scope) -> str:
+    inputs = scope.inputs
+    if truth == "argmax":
+        return truth if inputs.task == "multilabel" else "labels"
+    if truth == "ones_as_zero":
+        return truth
+    if inputs.true_matrix and inputs.pred_matrix:
+        return "labels"
+    if truth in ("nonzero", "amount"):
+        return "labels" if inputs.classes == (0, 1) and not inputs.pred_matrix else truth
+    return "labels" if inputs.indexed else truth
+
+
+TRUTH = Convention(
+    name="truth",
+    stage=Stage.CAST,
+    summary="How y_true is read.",
+    values={
+        "labels": "Each label names one of the classes, and column j belongs to the j-th class.",
+        "number": "Labels are compared with plain numbers: column j stands for the number j, "
+        "and a thresholded score for 0 or 1.",
+        "index": "As `number`, and a negative label counts back from the last column.",
+        "nonzero": "Every label but 0 is the positive class 1, and so is -1.",
+        "amount": "A label is how far its row is true for every column of scores, so 2 counts twice.",
+        "argmax": "A row of several labels counts as its first; an empty row as the first class.",
+        "ones_as_zero": "As `index`, but a batch whose labels are all 1 is taken for one-hot rows "
+        "of a single column, and so for class 0.",
+    },
+    default="labels",
+    simplest=_simplest_truth,
+    bugs=frozenset({"ones_as_zero"}),
+)
+
+SCORE_DTYPE = Convention(
+    name="score_dtype",
+    stage=Stage.CAST,
+    summary="The precision in which scores are compared with each other and with a threshold.",
+    values={
+        "given": "The scores' own dtype. The threshold is rounded to it.",
+        "float32": "Scores and threshold are rounded to float32 first.",
+    },
+    default="given",
+    applies=lambda scope: scope.inputs.scores and scope.inputs.y_pred.dtype != np.float32,
+    applies_to="scores that are not float32 already",
+)
+
+
+def cast_scores(inputs: Inputs, definition: Definition) -> Array:
+    if inputs.scores and definition["score_dtype"] == "float32":
+        return inputs.y_pred.astype(np.float32, copy=False)
+    return inputs.y_pred
+
+
+def cast_truth(inputs: Inputs, definition: Definition) -> tuple[Array, tuple[Label, ...]]:
+    """The truth, as a vector of labels or a 0/1 matrix, and the class of each score column."""
+    reading = definition["truth"]
+    if inputs.true_matrix:
+        if reading == "argmax":
+            return labels_at(inputs.y_true.argmax(axis=1), inputs.classes), inputs.classes
+        return inputs.y_true, inputs.classes
+    truth = inputs.y_true.reshape(-1)
+    if reading in ("labels", "argmax"):
+        return truth, inputs.classes
+    if inputs.text:
+        raise Meaningless(f"text labels cannot be read as `{reading}`.", "truth")
+    if reading == "amount":
+        return truth, inputs.classes if inputs.pred_matrix else (0, 1)
+    if reading == "nonzero":
+        if inputs.pred_matrix:
+            raise Meaningless("truth `nonzero` needs a single column of predictions.", "truth")
+        return (truth != 0).astype(np.int64), (0, 1)
+    columns = len(inputs.classes) if inputs.pred_matrix or inputs.indexed else 2
+    if reading != "number":
+        truth = np.where(truth < 0, truth + inputs.columns, truth)
+    if reading == "ones_as_zero":
+        for rows in inputs.slices():
+            if (inputs.y_true[rows] == 1).all():
+                truth[rows] = 0
+    return truth, tuple(range(columns))
+
+
+def labels_at(positions: Array, classes: tuple[Label, ...]) -> Array:
+    """The class at each position."""
+    if classes == tuple(range(len(classes))):
+        return positions
+    return np.asarray(classes)[positions]

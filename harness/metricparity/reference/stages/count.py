@@ -1,0 +1,169 @@
+"""Count: which classes are reported, and their true and false positives and negatives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from metricparity.errors import quoted
+from metricparity.model.classification import MAX_CLASSES, as_labels, distinct
+from metricparity.model.conventions import Convention, OpenValues, Scope, Setting, Stage
+from metricparity.model.definition import Meaningless
+from metricparity.model.inputs import Array, Label, is_whole
+from metricparity.reference.stages.decide import Cells, Decided, Pairs, require_yes_or_no
+
+
+def _simplest_class_set(class_set: Setting, scope: Scope) -> Setting:
+    inputs, effective = scope.inputs, scope.effective
+    if effective["truth"] not in ("labels", "argmax"):
+        return class_set
+    if class_set == ((0, 1) if effective.get("unit") == "cell" else inputs.classes):
+        return "declared"
+    # Scores taken as labels may name a class that was never declared.
+    if class_set != "observed" or (
+        inputs.scores and effective["decision"] in ("given", "truncate")
+    ):
+        return class_set
+    unseen_count_for_nothing = effective.get("average") in ("micro", "samples", "per_sample") or (
+        effective.get("average") == "weighted" and inputs.task != "multilabel"
+    )
+    declared_by_occurring = (
+        "classes" in inputs.inferred
+        and effective["decision"] == "given"
+        and not (inputs.true_matrix or inputs.pred_matrix or inputs.batched)
+        and inputs.classes not in ((0, 1), (-1, 1))
+    )
+    return "declared" if unseen_count_for_nothing or declared_by_occurring else class_set
+
+
+CLASS_SET = Convention(
+    name="class_set",
+    stage=Stage.COUNT,
+    summary="Which classes are reported and averaged.",
+    values={
+        "declared": "All of `classes`, whether they occur or not.",
+        "observed": "Those that occur in the truth or in the decided predictions, sorted.",
+        "in_truth": "Those that occur in the truth, sorted.",
+        "range": "Every whole number from 0 to the highest label that occurs.",
+    },
+    open_values=OpenValues("a list of labels", as_labels, {"type": "array"}),
+    default="declared",
+    applies=lambda scope: scope.effective.get("average") != "binary",
+    applies_to="any average but binary",
+    simplest=_simplest_class_set,
+)
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Weighted counts: one entry for each class, or for each row."""
+
+    tp: Array
+    fp: Array
+    fn: Array
+    tn: Array
+
+    def pooled(self) -> "Counts":
+        return Counts(*(n.sum(keepdims=True) for n in (self.tp, self.fp, self.fn, self.tn)))
+
+    @property
+    def support(self) -> Array:
+        return np.asarray(self.tp + self.fn)
+
+
+def reported_classes(decided: Decided, class_set: Setting) -> tuple[Label, ...]:
+    if isinstance(class_set, tuple):
+        if isinstance(class_set[0], str) != isinstance(decided.classes[0], str):
+            raise Meaningless(
+                f"{quoted(class_set[0])} cannot be one of the classes "
+                f"{quoted(list(decided.classes))}.",
+                "class_set",
+            )
+        return class_set
+    if class_set == "declared":
+        return decided.classes
+    seen = _occurring(decided.truth, decided.classes)
+    if class_set != "in_truth":
+        seen |= _occurring(decided.predicted, decided.classes)
+    if class_set == "range":
+        whole = [label for label in seen if isinstance(label, int) and 0 <= label < MAX_CLASSES]
+        if not seen or len(whole) < len(seen):
+            raise Meaningless("class_set `range` needs small labels from 0 up.", "class_set")
+        return tuple(range(max(whole) + 1))
+    if not seen:
+        raise Meaningless("no class occurs, so there is none to report.", "class_set")
+    return tuple(sorted(seen))
+
+
+def _occurring(values: Array, classes: tuple[Label, ...]) -> set[Label]:
+    if values.ndim == 2:
+        return {classes[column] for column in np.flatnonzero(values.any(axis=0))}
+    _require_labels(values)
+    return set(distinct(values))
+
+
+def _require_labels(values: Array) -> None:
+    if values.dtype.kind == "f" and not (is_whole(values) and np.abs(values).max() < 2**53):
+        raise Meaningless("these scores are not labels, so they cannot be counted.", "decision")
+
+
+def positions(labels: Array, classes: tuple[Label, ...]) -> Array:
+    """Where each label stands in `classes`; one past the end for a label that is not there."""
+    _require_labels(labels)
+    count = len(classes)
+    if classes == tuple(range(count)) and labels.min() >= 0 and labels.max() <= count:
+        return labels.astype(np.intp, copy=False)
+    known = np.asarray(classes)
+    order = np.argsort(known)
+    nearest = order[np.minimum(np.searchsorted(known[order], labels), count - 1)]
+    return np.where(known[nearest] == labels, nearest, count)
+
+
+def count_by_class(decided: Decided, classes: tuple[Label, ...]) -> Counts:
+    if isinstance(decided, Pairs):
+        return _count_pairs(decided, classes)
+    outcomes = _outcomes(decided, classes)
+    if decided.weight is None:
+        return Counts(*(cells.sum(axis=0) for cells in outcomes))
+    return Counts(*(decided.weight @ cells for cells in outcomes))
+
+
+def count_by_row(decided: Decided, classes: tuple[Label, ...]) -> Counts:
+    if isinstance(decided, Cells):
+        return Counts(*(cells.sum(axis=1) for cells in _outcomes(decided, classes)))
+    truth, predicted = positions(decided.truth, classes), positions(decided.predicted, classes)
+    tp = 1 * ((truth == predicted) & (truth < len(classes)))
+    fp, fn = (predicted < len(classes)) - tp, (truth < len(classes)) - tp
+    return Counts(tp, fp, fn, len(classes) - tp - fp - fn)
+
+
+def _outcomes(cells: Cells, classes: tuple[Label, ...]) -> tuple[Array, Array, Array, Array]:
+    """Each cell's share in the true positives, false positives, false negatives, true negatives."""
+    require_yes_or_no(cells)
+    truth, predicted = cells.truth, cells.predicted.astype(bool, copy=False)
+    if classes != cells.classes:
+        column_of = {label: column for column, label in enumerate(cells.classes)}
+        if missing := [label for label in classes if label not in column_of]:
+            raise Meaningless(f"the class {quoted(missing[0])} has no column.", "class_set")
+        columns = [column_of[label] for label in classes]
+        truth, predicted = truth[:, columns], predicted[:, columns]
+    absence = ~truth if truth.dtype == bool else 1 - truth.astype(np.int64, copy=False)
+    truth = truth if truth.dtype == bool else 1 - absence
+    return truth * predicted, absence * predicted, truth * ~predicted, absence * ~predicted
+
+
+def _count_pairs(pairs: Pairs, classes: tuple[Label, ...]) -> Counts:
+    truth, predicted = positions(pairs.truth, classes), positions(pairs.predicted, classes)
+    wrong = truth != predicted
+
+    def tally(weight: Array | None) -> tuple[Array, Array, Array, Array]:
+        size = len(classes)
+        by_truth = np.bincount(2 * truth + wrong, weight, 2 * size + 2)
+        by_prediction = np.bincount(2 * predicted + wrong, weight, 2 * size + 2)
+        tp, fn, fp = by_truth[0:-2:2], by_truth[1:-2:2], by_prediction[1:-2:2]
+        return tp, fp, fn, by_truth.sum() - tp - fp - fn
+
+    tp, fp, fn, tn = tally(pairs.weight)
+    if pairs.weight is not None:
+        # Subtraction leaves a rounding error where there should be a zero to divide by.
+        tn = np.where(tally(1.0 * (pairs.weight > 0))[3] == 0, 0.0, tn)
+    return Counts(tp, fp, fn, tn)

@@ -1,0 +1,110 @@
+"""Reduce: from one value per class, or per row, to the value that is reported."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from metricparity.errors import quoted
+from metricparity.model.classification import as_label
+from metricparity.model.conventions import Convention, OpenValues, Settings, Stage
+from metricparity.model.definition import Definition, Meaningless
+from metricparity.model.inputs import Array, Inputs, Label
+from metricparity.reference.stages.count import (
+    Counts,
+    count_by_class,
+    count_by_row,
+    reported_classes,
+)
+from metricparity.reference.stages.decide import Decided
+
+AVERAGE = Convention(
+    name="average",
+    stage=Stage.REDUCE,
+    summary="How the classes make one value.",
+    values={
+        "binary": "Only the class `positive_label` is reported, against all the others.",
+        "micro": "The counts of all classes are pooled, then divided once.",
+        "macro": "The plain mean of the classes' values.",
+        "weighted": "The mean of the classes' values, by how often each is true.",
+        "samples": "Each row gets a value from its own labels; those are averaged.",
+        "none": "One value for each class.",
+        "per_sample": "One value for each row.",
+    },
+    default=lambda inputs, stated: (
+        "binary" if inputs.task == "binary" or "positive_label" in stated else "macro"
+    ),
+    default_rule="binary for a binary task or a stated positive_label, else macro",
+)
+
+
+def _default_positive_label(inputs: Inputs, stated: Settings) -> Label | None:
+    if "classes" not in inputs.inferred and len(inputs.classes) == 2:
+        return inputs.classes[1]
+    return 1 if 1 in inputs.classes else None
+
+
+POSITIVE_LABEL = Convention(
+    name="positive_label",
+    stage=Stage.REDUCE,
+    summary="The class that a binary average reports.",
+    open_values=OpenValues("a label", as_label, {"type": ["integer", "string", "boolean"]}),
+    default=_default_positive_label,
+    default_rule="the second of two listed classes, else 1",
+    applies=lambda scope: scope.effective["average"] == "binary",
+    applies_to="the binary average",
+)
+
+NO_SUPPORT = Convention(
+    name="no_support",
+    stage=Stage.REDUCE,
+    summary="The weighted average when none of the averaged classes is ever true.",
+    values={"macro": "The macro average.", "micro": "The micro average."},
+    default="macro",
+    applies=lambda scope: (
+        scope.effective["average"] == "weighted" and scope.settings["zero_division"] != 0
+    ),
+    applies_to="the weighted average, with a zero_division other than 0",
+)
+
+
+def positive_class(decided: Decided, definition: Definition) -> Label:
+    label: Label | None = definition["positive_label"]
+    classes = quoted(list(decided.classes))
+    if label is None:
+        raise Meaningless(
+            f"which of the labels {classes} is positive? Set the convention `positive_label`, "
+            "or choose another `average`.",
+            "positive_label",
+        )
+    if isinstance(label, str) != isinstance(decided.classes[0], str):
+        raise Meaningless(f"{quoted(label)} is not among the classes {classes}.", "positive_label")
+    return label
+
+
+def averaged(rate: Callable[[Counts], Array], decided: Decided, definition: Definition) -> Array:
+    """A rate that is defined on counts, under the definition's average."""
+    average = definition["average"]
+    if average == "binary":
+        return rate(count_by_class(decided, (positive_class(decided, definition),))).reshape(())
+    classes = reported_classes(decided, definition["class_set"])
+    if average in ("samples", "per_sample"):
+        by_row = rate(count_by_row(decided, classes))
+        return by_row if average == "per_sample" else mean_of_defined(by_row, decided.weight)
+    counts = count_by_class(decided, classes)
+    if average == "weighted" and not counts.support.any():
+        average = definition["no_support"]
+    if average == "micro":
+        return rate(counts.pooled()).reshape(())
+    if average == "weighted":
+        return mean_of_defined(rate(counts), counts.support, definition.get("epsilon", 0.0))
+    return rate(counts) if average == "none" else mean_of_defined(rate(counts))
+
+
+def mean_of_defined(values: Array, weights: Array | None = None, epsilon: float = 0.0) -> Array:
+    """The mean of the values that are not NaN; unweighted if their weights are all zero."""
+    defined = ~np.isnan(values)
+    if not defined.any():
+        return np.asarray(np.nan)
+    if weights is None or not weights[defined].any():
+        return np.asarray(values[defined].mean())
+    return np.asarray(values[defined] @ weights[defined] / (weights[defined].sum() + epsilon))

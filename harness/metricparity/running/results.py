@@ -1,0 +1,116 @@
+"""Puts cases and judged calls into the form of the run record."""
+
+from typing import Any
+
+from metricparity import __version__
+from metricparity.cases.case import Case, Raises
+from metricparity.model.inputs import Array
+from metricparity.recipes.source import Expression
+from metricparity.record import REFERENCE, CaseRecord, Raised, Result
+from metricparity.running.judging import Finding, Judge
+from metricparity.running.library import Library
+from metricparity.running.planning import USUAL_CALL, Planned
+from metricparity.worker.protocol import Died, Outcome, Returned
+
+
+def case_record(case: Case) -> CaseRecord:
+    inputs = case.inputs
+    return CaseRecord(
+        id=case.id,
+        title=case.title,
+        source=case.source,
+        tags=list(case.tags),
+        metric=case.definition.metric.name,
+        conventions=case.definition.effective(inputs),
+        definition=case.definition.signature(inputs),
+        y_true=_as_written(inputs.y_true),
+        y_pred=_as_written(inputs.y_pred),
+        dtypes={"y_true": _dtype(inputs.y_true), "y_pred": _dtype(inputs.y_pred)},
+        sample_weight=None if inputs.sample_weight is None else inputs.sample_weight.tolist(),
+        batch_size=inputs.batch_size,
+        task=inputs.task,
+        prediction=inputs.prediction,
+        classes=list(inputs.classes),
+        inferred=list(inputs.inferred),
+        expected=case.expected,
+        value=case.value,
+    )
+
+
+def _as_written(array: Array) -> Any:
+    """The shortest decimals that give these very floats back: 0.2, not 0.20000000298."""
+    narrow = array.dtype.kind == "f" and array.itemsize < 8
+    return (array.astype(str).astype(float) if narrow else array).tolist()
+
+
+def _dtype(array: Array) -> str:
+    return "str" if array.dtype.kind == "U" else array.dtype.name
+
+
+def reference_result(case: Case) -> Result:
+    met = case.expected is None or case.tolerance().matches(case.value, case.expected)
+    return Result(
+        case=case.id,
+        library=REFERENCE,
+        version=__version__,
+        environment=REFERENCE,
+        call=USUAL_CALL,
+        mode="direct",
+        label=case.definition.metric.name,
+        verdict="agrees" if met else "failed",
+        value=case.value,
+        expected=case.expected,
+        definition=case.definition.signature(case.inputs),
+        reason=None if met else "the case's definition does not give its `expected`",
+    )
+
+
+def library_result(library: Library, planned: Planned, outcome: Outcome | None) -> Result:
+    """`outcome` is None for a call that was not run."""
+    checked = library.is_checked(planned.scripts)
+    if missing := library.unavailable or library.lacks(planned.scripts):
+        finding = Finding("unavailable", {"reason": missing})
+    elif outcome is None:
+        finding = Finding("unsupported", {"reason": planned.reason})
+    else:
+        finding = Judge(library.adapter.modules, checked).judge(planned, outcome)
+    return Result(
+        case=planned.case.id,
+        library=library.adapter.name,
+        version=library.version,
+        environment=library.id,
+        call=planned.id,
+        mode=planned.mode,
+        verdict=finding.verdict,
+        checked=checked,
+        has_api=planned.has_api,
+        **_of_plan(planned),
+        **_of_outcome(outcome),
+        **finding.details,
+    )
+
+
+def _of_plan(planned: Planned) -> dict[str, Any]:
+    expected = planned.expected
+    fields = {"expected": {"raises": expected.type} if isinstance(expected, Raises) else expected}
+    if planned.target:
+        fields |= {"target": planned.target.library, "target_call": planned.target.call}
+    if planned.recipe and planned.job:
+        call = planned.recipe.shown_call
+        fields |= {
+            "api": call.api.name,
+            "args": {k: v.code if isinstance(v, Expression) else v for k, v in call.args.items()},
+            "label": call.label,
+            "recipe": planned.recipe.steps,
+            "code": planned.job.code,
+        }
+    return fields
+
+
+def _of_outcome(outcome: Outcome | None) -> dict[str, Any]:
+    if outcome is None or isinstance(outcome, Died):
+        return {}
+    if isinstance(outcome, Returned):
+        return {"value": outcome.value, "warnings": list(outcome.warnings)}
+    error = Raised(type=outcome.types[0], message=outcome.message)
+    return {"error": error, "warnings": list(outcome.warnings)}

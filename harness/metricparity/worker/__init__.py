@@ -1,0 +1,1 @@
+"""Runs code in a library's own interpreter. `serve` is the worker, `process` its controller."""
