@@ -1,7 +1,7 @@
 """The run record: all that a run found, as data. Every report renders from it."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
@@ -169,7 +169,11 @@ class RunRecord(Record):
 
     def to_json(self) -> str:
         """One strict JSON document, with each environment, case and result on a line."""
-        lists = {"environments": self.environments, "cases": self.cases, "results": self.results}
+        lists: dict[str, Sequence[Record]] = {
+            "environments": self.environments,
+            "cases": self.cases,
+            "results": self.results,
+        }
         head = self.model_dump_json(exclude=set(lists)).removesuffix("}")
         bodies = (
             f'"{name}":[\n'

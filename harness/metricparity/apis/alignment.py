@@ -11,15 +11,17 @@ from dataclasses import dataclass, replace
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Computes, Rejects
 from metricparity.apis.installed import Installed
-from metricparity.apis.parameters import REQUIRED, Wish
+from metricparity.apis.parameters import REQUIRED, Argument, Wish
 from metricparity.model.conventions import spelled
 from metricparity.model.definition import Meaningless
 from metricparity.model.values import Bounds
-from metricparity.recipes.averaging import SPLITS
 from metricparity.recipes.goal import DeadEnd, Goal, Layout
 from metricparity.recipes.rows import at_once, weights_as_repeats
 from metricparity.recipes.source import Expression, Names, program
+from metricparity.recipes.splits import SPLITS
 from metricparity.reference.evaluation import value_of
+
+_LOOP_VARIABLE = Expression("c")
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,8 @@ class Recipe:
     @property
     def shown_call(self) -> Call:
         """The call with a loop's variable in place of its first value."""
-        varying = self.goal.varying if self.goal else {}
-        parameters = self.call.api.parameters
-        loop = {
-            p.name: Expression(varying[p.convention]) for p in parameters if p.convention in varying
-        }
-        return replace(self.call, args={**self.call.args, **loop}) if loop else self.call
+        looping = self.goal and self.goal.each_class
+        return _for_class(self.call, _LOOP_VARIABLE) if looping else self.call
 
     @property
     def steps(self) -> list[str]:
@@ -61,43 +59,61 @@ class NoApi(NoRecipe):
 
 
 def align(
-    goal: Goal, apis: Sequence[Api], installed: Installed, tried: Sequence[Call] = ()
+    goal: Goal,
+    apis: Sequence[Api],
+    installed: Installed,
+    tried: Sequence[Call] = (),
+    precision: str = "float64",
 ) -> Recipe:
-    """The plainest recipe for the goal. One of the `tried` direct calls serves, if it is right."""
-    search = _Search(installed)
+    """The plainest recipe for the goal. One of the `tried` direct calls serves, if it is right.
+
+    `precision` is the dtype in which the goal's value was computed.
+    """
+    search = _Search(installed, precision)
     for call in tried:
         if not call.defects and (latent := search.leftovers(goal, call)) is not None:
             return Recipe(call, None, latent)
-    metric = goal.definition.metric.name
-    offered = [api for api in apis if metric in api.metrics and installed.has(api.versions)]
-    if not offered:
-        raise NoApi(f"this release has no API for {metric}")
-    for parts, api, layout in _candidates(goal, offered):
+    for parts, api, layout in _candidates(goal, apis, installed):
         if recipe := search.attempt(parts, api, layout):
             return recipe
-    raise NoRecipe(search.reason)
+    metric = goal.definition.metric.name
+    if any(metric in api.metrics and installed.has(api.versions) for api in apis):
+        raise NoRecipe(search.reason)
+    raise NoApi(f"this release has no API for {metric}")
 
 
-def _candidates(goal: Goal, apis: Sequence[Api]) -> Iterator[tuple[Sequence[Goal], Api, Layout]]:
+def _candidates(
+    goal: Goal, apis: Sequence[Api], installed: Installed
+) -> Iterator[tuple[Sequence[Goal], Api, Layout]]:
+    present = [api for api in apis if installed.has(api.versions)]
     try:
         weighted = repeated = goal.then(at_once)
     except DeadEnd:
         return
     # Where rows cannot be repeated, a split may yet use the weights up outside the library.
-    if not all(api.takes_weights for api in apis):
+    if not all(api.takes_weights for api in present):
         with suppress(DeadEnd):
             repeated = weighted.then(weights_as_repeats)
-    ranked = [(rank, api, layout) for api in apis for rank, layout in enumerate(api.layouts)]
-    ranked.sort(key=lambda candidate: candidate[0])
+    metric = goal.definition.metric.name
     for split in SPLITS:
-        for _, api, layout in ranked:
+        offered = [api for api in present if split.asks_for.get(metric, metric) in api.metrics]
+        ranked = [(rank, api, way) for api in offered for rank, way in enumerate(api.layouts)]
+        for _, api, layout in sorted(ranked, key=lambda candidate: candidate[0]):
             with suppress(DeadEnd):
-                yield (weighted if api.takes_weights else repeated).split(split), api, layout
+                yield (weighted if api.takes_weights else repeated).split(split.parts), api, layout
+
+
+def _class_parameter(api: Api) -> str | None:
+    return next((p.name for p in api.parameters if p.convention == "positive_label"), None)
+
+
+def _for_class(call: Call, label: Argument) -> Call:
+    return replace(call, args={**call.args, str(_class_parameter(call.api)): label})
 
 
 class _Search:
-    def __init__(self, installed: Installed) -> None:
-        self.installed = installed
+    def __init__(self, installed: Installed, precision: str) -> None:
+        self._installed, self._precision = installed, precision
         self.reason = "no preparation of these inputs suits its API"
         self._fewest_gaps = float("inf")
 
@@ -111,32 +127,39 @@ class _Search:
             goals = [first, *(part.then(*layout) for part in parts[1:])]
         except DeadEnd:
             return None
-        if not self._serves(goals[1:], call, first):
+        if (len(goals) > 1 or first.each_class) and not self._serves(goals, call):
             return None
         for name in list(call.args):
-            parameter = api.by_name[name]
-            if parameter.default is not REQUIRED and parameter.convention not in first.varying:
+            looped = first.each_class and name == _class_parameter(api)
+            if api.by_name[name].default is not REQUIRED and not looped:
                 plainer = replace(call, args={k: v for k, v in call.args.items() if k != name})
-                if self._serves(goals, plainer, first):
+                if self._serves(goals, plainer, latent):
                     call = plainer
         return Recipe(call, first, latent)
 
-    def _serves(self, goals: Sequence[Goal], call: Call, first: Goal) -> bool:
-        return all(
-            goal.layers == first.layers
-            and self.leftovers(goal, replace(call, inputs=goal.inputs)) is not None
-            for goal in goals
-        )
+    def _serves(
+        self, goals: Sequence[Goal], call: Call, latent: tuple[str, ...] | None = None
+    ) -> bool:
+        """Whether the call is right in every turn of the loop, with no more latent than that."""
+        first = goals[0]
+        turns = [(goal, replace(call, inputs=goal.inputs)) for goal in goals]
+        if first.each_class:
+            labels = first.inputs.classes
+            turns = [(first.asking(positive_label=c), _for_class(call, c)) for c in labels]
+        for goal, turn in turns:
+            left = self.leftovers(goal, turn) if goal.layers == first.layers else None
+            if left is None or (latent is not None and not set(left) <= set(latent)):
+                return False
+        return True
 
     def _call(self, goal: Goal, api: Api) -> Call | None:
         wish = Wish(goal.definition, goal.effective, goal.inputs, aligned=True)
-        args = api.arguments_for(wish, self.installed)
+        args = api.arguments_for(wish, self._installed)
         if any(p.default is REQUIRED and p.name not in args for p in api.parameters):
             return None
-        passed = {api.by_name[name].convention: argument for name, argument in args.items()}
-        if any(passed.get(convention) != 0 for convention in goal.varying):
+        if goal.each_class and _class_parameter(api) not in args:
             return None
-        return Call(api, args, goal.inputs, self.installed)
+        return Call(api, args, goal.inputs, self._installed)
 
     def leftovers(self, goal: Goal, call: Call) -> tuple[str, ...] | None:
         """The idle, marginal conventions that part the call from the goal. None if more does."""
@@ -145,13 +168,13 @@ class _Search:
             if isinstance(declaration, Rejects):
                 self._note(1000, f"{call.api.name} rejects it: {declaration}")
             return None
-        wanted, declared = goal.definition, declaration.definition
-        gaps = declared.differences(wanted, goal.inputs)
+        wanted = goal.definition
+        gaps = wanted.differences(declaration.definition, goal.inputs)
         if not gaps:
             return ()
         conventions = wanted.metric.by_name
         serious = [name for name in gaps if name == "metric" or not conventions[name].marginal]
-        if not serious and _same_value(goal, declaration):
+        if not serious and self._is_idle(goal, declaration):
             return tuple(gaps)
         settings = {**goal.effective, "metric": wanted.metric.name}
         missing = " or ".join(f"{name}={spelled(settings[name])}" for name in serious or gaps)
@@ -162,14 +185,14 @@ class _Search:
         if gaps < self._fewest_gaps:
             self._fewest_gaps, self.reason = gaps, reason
 
-
-def _same_value(goal: Goal, declaration: Computes) -> bool:
-    try:
-        wanted = value_of(goal.definition, goal.inputs)
-        declared = value_of(declaration.definition, goal.inputs)
-    except Meaningless:
-        return False
-    if isinstance(declared, Bounds) or isinstance(wanted, Bounds):
-        return False
-    # Half, since the library's own rounding comes on top.
-    return declaration.tolerance(goal.inputs).halved().matches(declared, wanted)
+    def _is_idle(self, goal: Goal, declaration: Computes) -> bool:
+        try:
+            wanted = value_of(goal.definition, goal.inputs)
+            declared = value_of(declaration.definition, goal.inputs)
+        except Meaningless:
+            return False
+        metric = goal.definition.metric
+        # Half, since the library's own rounding comes on top.
+        tolerance = metric.tolerance(goal.inputs, declaration.arithmetic, self._precision).halved()
+        ends = [declared.low, declared.high] if isinstance(declared, Bounds) else [declared]
+        return all(tolerance.matches(end, wanted) for end in ends)

@@ -16,10 +16,10 @@ from metricparity.apis.declarations import (
 )
 from metricparity.apis.installed import Installed
 from metricparity.apis.parameters import OMITTED, REQUIRED, Argument, Arguments, Parameter, Wish
-from metricparity.recipes.source import Names, keywords
 from metricparity.model.conventions import Setting, Settings
 from metricparity.model.inputs import Inputs
 from metricparity.recipes.goal import Layout
+from metricparity.recipes.source import Names, keywords
 from metricparity.reference.metrics import METRICS
 
 Declare: TypeAlias = Callable[["Call"], Settings | ComputesSeveral]

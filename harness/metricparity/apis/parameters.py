@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -58,15 +58,23 @@ class Parameter:
     """The method that takes it, if the API itself does not."""
     versions: str = ""
     """The releases that have it, as a requirement."""
+    samples: tuple[Argument, ...] = ()
+    """Arguments worth generating, beyond its words, the classes and a few small numbers."""
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The text arguments that it takes."""
+        kinds = (self.accepts, *get_args(self.accepts))
+        literals = (kind for kind in kinds if get_origin(kind) is Literal)
+        return [word for kind in literals for word in get_args(kind) if isinstance(word, str)]
 
     def takes(self, argument: object) -> bool:
         return not self._complaints(argument)
 
     def advice(self, argument: object) -> str:
         """What to pass instead of an argument that it does not take."""
-        words = [word for part in (self.accepts, *get_args(self.accepts)) for word in _words(part)]
-        if words and isinstance(argument, str):
-            return suggestion(argument, words)
+        if self.words and isinstance(argument, str):
+            return suggestion(argument, self.words)
         wishes = (text.removeprefix("Input should be ") for text in self._complaints(argument))
         return f"It takes {' or '.join(dict.fromkeys(wishes))}."
 
@@ -114,10 +122,6 @@ def distinct_items(items: list[Any]) -> list[Any]:
     if not items or len(set(items)) < len(items):
         raise ValueError("a list of one or more distinct items")
     return items
-
-
-def _words(kind: object) -> list[str]:
-    return [w for w in get_args(kind) if isinstance(w, str)] if get_origin(kind) is Literal else []
 
 
 @cache

@@ -52,4 +52,4 @@ class Case:
 
     def tolerance(self, arithmetic: str = "float64") -> Tolerance:
         """For an `expected`: that of the inputs' dtype, or of the arithmetic if that is coarser."""
-        return self.definition.metric.tolerance(self.inputs, arithmetic, any_float=True)
+        return self.definition.metric.tolerance(self.inputs, arithmetic, *self.inputs.float_dtypes)

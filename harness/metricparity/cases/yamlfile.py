@@ -69,6 +69,8 @@ def documents(data: bytes) -> list[Any]:
 
 def _syntax_error(error: yaml.MarkedYAMLError, data: bytes) -> YamlError:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
+    if "nesting depth" in str(error.problem):
+        return _too_deep(line)
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line + 1 != line:
         message += f", {error.context} that starts on line {error.context_mark.line + 1}"
@@ -125,7 +127,7 @@ class _Builder:
         if event.tag not in (None, "tag:yaml.org,2002:map", "tag:yaml.org,2002:seq"):
             raise _tag_error(event.tag, line)
         if len(self._open) > MAX_DEPTH:
-            raise YamlError(line, f"values are nested more than {MAX_DEPTH} deep.")
+            raise _too_deep(line)
         value = Lined(line) if isinstance(event, yaml.MappingStartEvent) else []
         self._open.append(_Node(value, line, event.anchor))
 
@@ -189,6 +191,10 @@ def _set_value(parent: _Node, node: _Node) -> None:
     if not all(isinstance(source, Lined) for source in sources):
         raise YamlError(node.line, "`<<` merges mappings only.")
     parent.merged += tuple(sources)
+
+
+def _too_deep(line: int) -> YamlError:
+    return YamlError(line, f"values are nested more than {MAX_DEPTH} deep.")
 
 
 def _tag_error(tag: object, line: int) -> YamlError:

@@ -70,7 +70,10 @@ def command(
     if form is ReportFormat.TERMINAL:
         output.emit(Terminal(record, output.page_width()).report(detail, settings.fail_on), out)
     else:
-        output.emit(record.to_json() if form == "json" else markdown(record, settings.fail_on), out)
+        output.emit(
+            record.to_json() if form is ReportFormat.JSON else markdown(record, settings.fail_on),
+            out,
+        )
     if out or form is not ReportFormat.TERMINAL:
         for title, reason in Overview(record).unavailable:
             print(f"{title} is unavailable: {reason}", file=sys.stderr)

@@ -30,7 +30,7 @@ def install(
         ) from None
     try:
         # Without bytecode, every import of these libraries takes 2.5 to 4 times as long.
-        options = ("--python", python, "--compile-bytecode", *choice.options)
+        options = ("--python", str(python), "--compile-bytecode", *choice.options)
         uv("pip", "install", "--requirement", requirements, *options)
     except UvFailed as error:
         raise Unavailable(

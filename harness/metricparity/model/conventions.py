@@ -1,11 +1,13 @@
 """A convention is one named choice that a metric's formula leaves open."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from numbers import Real
 from typing import Any, TypeAlias
+
+import numpy as np
 
 from metricparity.errors import InputError, quoted, suggestion
 from metricparity.model.inputs import Inputs
@@ -47,6 +49,8 @@ class OpenValues:
     description: str
     parse: Callable[[object, str], Setting]
     schema: Mapping[str, object]
+    samples: Callable[[Inputs], Sequence[Setting]]
+    """Values that are worth trying on these inputs, the plainest first."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -70,6 +74,8 @@ class Convention:
     """Values that exist only to predict a library's defect."""
     sweeps: bool = False
     """Whether a list of values is allowed, and gives one result for each."""
+    customary: bool = False
+    """Whether people usually state it."""
     marginal: bool = False
     """Whether it only guards an extreme, so that a recipe may differ in it where that is idle."""
 
@@ -105,26 +111,34 @@ def _as_word(given: object) -> object:
     return given if isinstance(given, Real) else None
 
 
-def numbers(description: str, low: float = -math.inf, high: float = math.inf) -> OpenValues:
+def numbers(
+    description: str, samples: Sequence[float], low: float = -math.inf, high: float = math.inf
+) -> OpenValues:
     def parse(given: object, name: str) -> float:
-        finite = isinstance(given, Real) and not isinstance(given, bool) and abs(given) < 1e300
-        if not (finite and isinstance(given, Real) and low <= float(given) <= high):
+        value = given.item() if isinstance(given, np.generic) else given
+        if (
+            not isinstance(value, int | float)
+            or isinstance(value, bool)
+            or not max(low, -1e300) <= value <= min(high, 1e300)
+        ):
             raise InputError(f"{name} must be {description}, not {quoted(given)}.", name)
-        return float(given)
+        return float(value)
 
-    return OpenValues(description, parse, {"type": "number"})
+    return OpenValues(description, parse, {"type": "number"}, lambda inputs: samples)
 
 
-def whole_numbers(low: int, high: int = 10**9) -> OpenValues:
+def whole_numbers(samples: Sequence[int], low: int, high: int = 10**9) -> OpenValues:
     description = f"a whole number from {low} to {high:,}"
 
     def parse(given: object, name: str) -> int:
-        number = numbers(description, low, high).parse(given, name)
+        number = numbers(description, samples, low, high).parse(given, name)
         if not number.is_integer():
             raise InputError(f"{name} must be {description}, not {quoted(given)}.", name)
         return int(number)
 
-    return OpenValues(description, parse, {"type": "integer", "minimum": low})
+    return OpenValues(
+        description, parse, {"type": "integer", "minimum": low}, lambda inputs: samples
+    )
 
 
 def spelled(setting: Setting) -> str:

@@ -50,11 +50,9 @@ class Metric:
     def by_name(self) -> Mapping[str, Convention]:
         return {convention.name: convention for convention in self.conventions}
 
-    def tolerance(self, inputs: Inputs, arithmetic: str, any_float: bool = False) -> Tolerance:
-        """That of the coarsest dtype that the value passes through, or that any input has."""
-        dtypes = [arithmetic]
-        if self.rounds_scores or any_float:
-            dtypes += [a.dtype.name for a in (inputs.y_true, inputs.y_pred) if a.dtype.kind == "f"]
+    def tolerance(self, inputs: Inputs, *arithmetic: str) -> Tolerance:
+        """That of the coarsest dtype that the value passes through."""
+        dtypes = ["float64", *arithmetic, *(inputs.float_dtypes if self.rounds_scores else ())]
         return Tolerance.of(min(dtypes, key=lambda name: np.dtype(name).itemsize), self.unit)
 
     def parse(self, name: object, given: object) -> tuple[str, Setting]:

@@ -90,6 +90,10 @@ class Inputs:
         return max((abs(label) for label in self.classes if isinstance(label, int)), default=0)
 
     @property
+    def float_dtypes(self) -> list[str]:
+        return [array.dtype.name for array in (self.y_true, self.y_pred) if array.dtype.kind == "f"]
+
+    @property
     def weighted(self) -> bool:
         return self.sample_weight is not None
 

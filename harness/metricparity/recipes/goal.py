@@ -49,8 +49,8 @@ class Goal:
     inputs: Inputs
     names: Names = field(default_factory=Names)
     layers: tuple[Layer, ...] = ()
-    varying: Mapping[str, str] = field(default_factory=dict)
-    """Conventions whose argument is a loop's variable; the definition has its first value, 0."""
+    each_class: bool = False
+    """Whether the call stands in a loop over `positive_label`; the definition has the first."""
     _known: dict[object, Any] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -63,7 +63,7 @@ class Goal:
             goal = goal._once(step)
         return goal
 
-    def split(self, split: "Split") -> Sequence["Goal"]:
+    def split(self, split: "Parts") -> Sequence["Goal"]:
         return self._once(split)
 
     def _once(self, move: Callable[["Goal"], _Outcome]) -> _Outcome:
@@ -110,7 +110,7 @@ class Goal:
             **{"sample_weight": scope[names.weight], **facts},
         )
         # A loop over an argument leaves the arrays alone, so they are prepared once, before it.
-        outer = len(self.layers) - bool(self.varying)
+        outer = len(self.layers) - self.each_class
         layers = (*self.layers[:outer], Layer(title, lines), *self.layers[outer:])
         return replace(self, inputs=inputs, names=names, layers=layers)
 
@@ -136,8 +136,22 @@ Step: TypeAlias = Callable[[Goal], Goal]
 
 Layout: TypeAlias = tuple[Step, ...]
 
-Split: TypeAlias = Callable[[Goal], Sequence[Goal]]
-"""Gives the parts whose results combine into the goal's: one, or one for each turn of a loop."""
+Parts: TypeAlias = Callable[[Goal], Sequence[Goal]]
+"""Gives the goals whose results combine into this one's: one, or one for each turn of a loop."""
+
+
+@dataclass(frozen=True)
+class Split:
+    cost: int
+    """Roughly the lines that it adds to a recipe."""
+    parts: Parts
+    asks_for: Mapping[str, str] = field(default_factory=dict)
+    """Where the parts are of another metric: the goal's metric, and theirs."""
+
+
+def after(step: Step, parts: Parts = lambda goal: [goal]) -> Parts:
+    return lambda goal: goal.then(step).split(parts)
+
 
 AS_GIVEN: Layout = ()
 

@@ -134,7 +134,7 @@ def _case(view: CaseView) -> Iterator[str]:
         for row in aligned:
             result = row.result
             if result.code is None and result.has_api:
-                yield f"{escaped(row.who)} cannot give {escaped(target)}: {escaped(result.reason or '')}."
+                yield escaped(f"{row.who} cannot give {target}: {result.reason}.")
             elif result.code and (result.target != THE_CASE or result.code not in direct_code):
                 value = code_span(values.outcome(result, view.digits))
                 yield f"{escaped(row.who)}, to get {escaped(target)} ({value}, {_verdict(result)}):"

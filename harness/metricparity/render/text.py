@@ -39,7 +39,8 @@ class Page:
             self.verbatim(last, 0, style)
             last = ""
         if right.cell_len > self.width - indent - 4:
-            return self.wrapped(right.plain, indent + 4)
+            self.wrapped(right.plain, indent + 4)
+            return
         self.text.append(last, style)
         self.text.append(" " * (self.width - cell_len(last) - right.cell_len))
         right.rstrip()

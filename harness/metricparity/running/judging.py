@@ -93,6 +93,8 @@ class Judge:
             finding = Finding("rejects", {"reason": str(call.declaration)})
         else:
             finding = _against_case(case, call, outcome.value)
+        if finding.verdict == "agrees":
+            return finding
         if not call.defects or self._foresees(call.without(*call.defects), outcome):
             return finding
         decisive = [d for d in call.defects if not self._foresees(call.without(d), outcome)]
@@ -140,7 +142,7 @@ def _against_case(case: Case, call: Call, value: Value) -> Finding:
         moved = {change.convention for step in steps for change in step.changes}
         details["steps"] = [_step(step.changes, step.value, declared) for step in steps]
         details["latent"] = [name for name in differences if name not in moved]
-    if isinstance(predicted, Bounds):
+    if isinstance(predicted, Bounds) and not tolerance.matches(predicted.low, predicted.high):
         return Finding("unstable", {**details, "bounds": [predicted.low, predicted.high]})
     return Finding("agrees" if agrees else "differs", details)
 
@@ -186,7 +188,9 @@ def _judge_aligned(planned: Planned, outcome: Returned | Threw) -> Finding:
     assert planned.target
     call, goal = planned.recipe.call, planned.target.goal
     assert isinstance(call.declaration, Computes)
-    tolerance = goal.definition.metric.tolerance(goal.inputs, call.declaration.arithmetic)
+    tolerance = goal.definition.metric.tolerance(
+        goal.inputs, call.declaration.arithmetic, planned.target.arithmetic
+    )
     details: dict[str, Any] = {"definition": goal.definition.signature(goal.inputs)}
     if isinstance(outcome, Returned) and tolerance.matches(outcome.value, planned.target.value):
         return Finding("agrees", {**details, "latent": list(planned.recipe.latent)})

@@ -7,6 +7,7 @@ from metricparity import __version__
 from metricparity.apis.declarations import Computes
 from metricparity.cases.case import Case
 from metricparity.environments.spec import LibrarySpec
+from metricparity.model.values import Bounds
 from metricparity.recipes.goal import Goal
 from metricparity.record import Result
 from metricparity.reference.evaluation import value_of
@@ -70,7 +71,9 @@ def _other_numbers(judged: dict[Library, Judged]) -> list[tuple[Case, Target]]:
                 continue
             definition, case = declaration.definition, planned.case
             value = value_of(definition, case.inputs)
-            target = Target(Goal(definition, case.inputs), value, result.library, result.label)
+            value = result.value if isinstance(value, Bounds) else value
+            goal = Goal(definition, case.inputs)
+            target = Target(goal, value, result.library, result.label, declaration.arithmetic)
             if (case.id, target.id) in taken:
                 target = replace(target, call=f"{result.label} in {library.version}")
             taken.add((case.id, target.id))

@@ -29,6 +29,8 @@ class Target:
     value: Value
     library: str = THE_CASE
     call: str | None = None
+    arithmetic: str = "float64"
+    """The dtype in which the target's library computes it."""
 
     @property
     def id(self) -> str:
@@ -45,6 +47,8 @@ class Planned:
     expected: Value | Raises | None = None
     target: Target | None = None
     has_api: bool = True
+    faulty: bool = False
+    """Whether it is a fault of ours that there is no recipe."""
 
     @property
     def mode(self) -> Literal["direct", "aligned"]:
@@ -57,6 +61,11 @@ class Planned:
     @cached_property
     def scripts(self) -> tuple[Script, ...]:
         return self.recipe.call.api.scripts(self.recipe.call) if self.recipe else ()
+
+
+def own_fault(error: Exception) -> str:
+    """A fault in an API record or in the reference costs one result, and fails the run."""
+    return f"metricparity has a fault here: {type(error).__name__}: {str(error)[:200]}"
 
 
 def own_target(case: Case) -> Target:
@@ -101,8 +110,12 @@ def plan_aligned(
 ) -> Planned:
     tried = [planned.recipe.call for planned in direct if planned.recipe]
     try:
-        recipe = align(target.goal, list(adapter.apis.values()), installed, tried)
+        recipe = align(
+            target.goal, list(adapter.apis.values()), installed, tried, target.arithmetic
+        )
     except NoRecipe as reason:
         has_api = not isinstance(reason, NoApi)
         return Planned(case, target.id, None, str(reason), target=target, has_api=has_api)
+    except Exception as error:
+        return Planned(case, target.id, None, own_fault(error), target=target, faulty=True)
     return Planned(case, target.id, recipe, target=target)

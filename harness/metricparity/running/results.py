@@ -9,7 +9,7 @@ from metricparity.recipes.source import Expression
 from metricparity.record import REFERENCE, CaseRecord, Raised, Result
 from metricparity.running.judging import Finding, Judge
 from metricparity.running.library import Library
-from metricparity.running.planning import USUAL_CALL, Planned
+from metricparity.running.planning import USUAL_CALL, Planned, own_fault
 from metricparity.worker.protocol import Died, Outcome, Returned
 
 
@@ -71,9 +71,14 @@ def library_result(library: Library, planned: Planned, outcome: Outcome | None) 
     if missing := library.unavailable or library.lacks(planned.scripts):
         finding = Finding("unavailable", {"reason": missing})
     elif outcome is None:
-        finding = Finding("unsupported", {"reason": planned.reason})
+        finding = Finding(
+            "unexplained" if planned.faulty else "unsupported", {"reason": planned.reason}
+        )
     else:
-        finding = Judge(library.adapter.modules, checked).judge(planned, outcome)
+        try:
+            finding = Judge(library.adapter.modules, checked).judge(planned, outcome)
+        except Exception as error:
+            finding = Finding("unexplained", {"reason": own_fault(error)})
     return Result(
         case=planned.case.id,
         library=library.adapter.name,

@@ -140,7 +140,8 @@ class _Process:
                 elif time.monotonic() - self._last_reply > seconds:
                     self._killed_for = f"gave no answer in {seconds:g} s"
                 if self._killed_for:
-                    return kill(self._popen)
+                    kill(self._popen)
+                    return
 
     def _cause_of_death(self) -> str:
         if self._killed_for:

@@ -47,10 +47,15 @@ _EVALUATIONS = Annotated[
     AfterValidator(distinct_items),
 ]
 
+_SAMPLES = (["precision", "recall"], ["accuracy", "f1"], ["f1", "confusion_matrix"], ["recall"])
+
 COMBINE = Api(
     name="combine",
     metrics=tuple(_MODULES),
-    parameters=(Parameter("evaluations", _EVALUATIONS), *_MODULES["precision"].parameters),
+    parameters=(
+        Parameter("evaluations", _EVALUATIONS, samples=_SAMPLES),
+        *_MODULES["precision"].parameters,
+    ),
     declare=_declare,
     render=_render,
     imports=imports,

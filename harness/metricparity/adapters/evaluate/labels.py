@@ -8,6 +8,7 @@ import numpy as np
 
 from metricparity.adapters.evaluate.calling import evaluate_module
 from metricparity.adapters.scikit_learn import labels as sklearn
+from metricparity.adapters.scikit_learn.calling import check_targets
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import reject_if, undeclared_if
@@ -52,7 +53,7 @@ def _rate(call: Call, inputs: Inputs) -> Settings:
     reject_if(unknown, "TypeError", "the f1 script takes no zero_division")
     settings = sklearn.rate(call, inputs)
     if call["average"] is None:
-        reported = call["labels"] or sklearn.check_targets(inputs)
+        reported = call["labels"] or check_targets(inputs)
         # The script calls float() on any result of size 1.
         reject_if(len(reported) == 1, "TypeError", "it cannot return the value of a single class")
     return settings

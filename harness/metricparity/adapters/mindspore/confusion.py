@@ -23,15 +23,7 @@ LABELS_SPILL = Defect(
     case="confusion_matrix/label-beyond-num-classes",
 )
 
-FLOAT_LABELS_THRESHOLDED = Defect(
-    id="mindspore-float-labels-thresholded",
-    title="ConfusionMatrix thresholds predicted labels that are stored as floats, so 2.0 is class 1",
-    versions="mindspore>=2.0",
-    apis=("ConfusionMatrix",),
-    case="confusion_matrix/float-labels",
-)
-
-DEFECTS = (LABELS_SPILL, FLOAT_LABELS_THRESHOLDED)
+DEFECTS = (LABELS_SPILL,)
 
 
 def _declare(call: Call) -> Settings:
@@ -42,9 +34,7 @@ def _declare(call: Call) -> Settings:
     reject_if(inputs.text, "TypeError", "MindSpore takes no text labels")
     if scores.ndim > truth.ndim:
         decision, predicted = "argmax", scores.argmax(axis=1)
-    elif scores.dtype.kind == "f" and (
-        inputs.scores or inputs.classes == (0, 1) or call.suffers(FLOAT_LABELS_THRESHOLDED)
-    ):
+    elif scores.dtype.kind == "f":
         decision, predicted = "threshold", scores >= call["threshold"]
     else:
         decision, predicted = "given", scores

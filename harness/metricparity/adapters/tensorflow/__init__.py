@@ -34,7 +34,7 @@ ADAPTER = Adapter(
     order=1,
     default_version="2.22.1",
     releases=(
-        Release("1.15.5", python="3.7"),
+        Release("1.15.5", python="3.7", companions={"keras": "2.2.4"}),
         Release("2.15.1", companions={"keras": "2.15.0"}),
         Release("2.22.1", companions={"keras": "3.16.0"}),
     ),

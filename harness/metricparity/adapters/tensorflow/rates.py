@@ -14,7 +14,7 @@ from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
 from metricparity.apis.declarations import reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Argument, Finite, Parameter, Wish
-from metricparity.model.conventions import Settings
+from metricparity.model.conventions import Setting, Settings
 from metricparity.recipes.goal import AS_GIVEN
 from metricparity.recipes.labels import (
     decided,
@@ -33,6 +33,7 @@ THRESHOLDS = Parameter(
     Finite | Annotated[list[Finite], Field(min_length=1, max_length=1000)] | None,
     None,
     convention="threshold",
+    samples=([0.3, 0.6], [0.5]),
 )
 
 
@@ -143,7 +144,7 @@ def _f_score(call: Call) -> Settings:
         old = call.installed.has("keras<3")
         reject_if(old, "InvalidArgumentError", "y_true needs a column per class")
     undeclared_if(inputs.y_true.min() < 0, "negative labels give negative counts")
-    settings = {
+    settings: dict[str, Setting] = {
         "decision": "maxima" if threshold is None else "threshold",
         "truth": "amount",
         "f_formula": "rates",

@@ -1,5 +1,6 @@
 """Metrics that count the rows, or cells, that are right."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -78,6 +79,14 @@ def top_k_accuracy(inputs: Inputs, definition: Definition) -> float | Bounds:
     return _top_k_share(inputs, definition, definition["ties"])
 
 
+_WINS_TIE: dict[str, Callable[[Array, Array], Array | bool]] = {
+    "first": lambda other, own: other < own,
+    "last": lambda other, own: other > own,
+    "against_truth": lambda other, own: other != own,
+    "favour_truth": lambda other, own: False,
+}
+
+
 def _top_k_share(inputs: Inputs, definition: Definition, ties: str) -> float:
     if not inputs.pred_matrix:
         raise Meaningless("top_k_accuracy needs one column of scores per class.", "y_pred")
@@ -88,13 +97,7 @@ def _top_k_share(inputs: Inputs, definition: Definition, ties: str) -> float:
     scores = cast_scores(inputs, definition)
     own = np.take_along_axis(scores, np.minimum(column, len(classes) - 1), axis=1)
     others = np.arange(len(classes))
-    wins_tie = {
-        "first": np.less,
-        "last": np.greater,
-        "against_truth": np.not_equal,
-        "favour_truth": lambda other, own: False,
-    }[ties]
-    ahead = (scores > own) | ((scores == own) & wins_tie(others, column))
+    ahead = (scores > own) | ((scores == own) & _WINS_TIE[ties](others, column))
     hits = (ahead.sum(axis=1) < definition["top_k"]) & (column[:, 0] < len(classes))
     return share(hits, inputs.sample_weight, definition["scale"])
 
@@ -111,7 +114,7 @@ METRICS = (
         takes=CLASSIFICATION,
         function=top_k_accuracy,
         conventions=(
-            replace(TOP_K, default=5, applies=lambda scope: True, applies_to=""),
+            replace(TOP_K, default=5, customary=True, applies=lambda scope: True, applies_to=""),
             RANK_TIES,
             SCORE_DTYPE,
             TRUTH,

@@ -71,7 +71,7 @@ NORMALISE = Convention(
     default="none",
 )
 
-_TOTALLED_AXES = {"truth": -1, "prediction": -2, "all": (-2, -1)}
+_TOTALLED_AXES = {"truth": (-1,), "prediction": (-2,), "all": (-2, -1)}
 
 
 def confusion_matrix(inputs: Inputs, definition: Definition) -> Array:

@@ -19,8 +19,9 @@ BETA = Convention(
     name="beta",
     stage=Stage.DIVIDE,
     summary="How many times as much recall matters as precision.",
-    open_values=numbers("a number from 0 to 1e6", 0, 1e6),
+    open_values=numbers("a number from 0 to 1e6", (1.0, 2.0, 0.5, 0.0), 0, 1e6),
     default=1.0,
+    customary=True,
 )
 
 
@@ -39,7 +40,7 @@ F_FORMULA = Convention(
     summary="Whether the F-score comes from the counts, or from precision and recall. "
     "With an epsilon it always comes from precision and recall.",
     values={
-        "counts": "From TP, FP and FN; undefined only for a class that is neither true nor predicted.",
+        "counts": "From TP, FP and FN; undefined only for a class neither true nor predicted.",
         "rates": "From precision and recall, each with its own zero_division; 0 if both are 0.",
         "rates_or_undefined": "As `rates`, but precision and recall of 0 give zero_division.",
     },

@@ -30,7 +30,7 @@ TRUTH = Convention(
         "and a thresholded score for 0 or 1.",
         "index": "As `number`, and a negative label counts back from the last column.",
         "nonzero": "Every label but 0 is the positive class 1, and so is -1.",
-        "amount": "A label is how far its row is true for every column of scores, so 2 counts twice.",
+        "amount": "A label is how true every column of its row is, so 2 counts twice.",
         "argmax": "A row of several labels counts as its first; an empty row as the first class.",
         "ones_as_zero": "As `index`, but a batch whose labels are all 1 is taken for one-hot rows "
         "of a single column, and so for class 0.",

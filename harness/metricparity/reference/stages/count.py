@@ -8,7 +8,7 @@ from metricparity.errors import quoted
 from metricparity.model.classification import MAX_CLASSES, as_labels, distinct
 from metricparity.model.conventions import Convention, OpenValues, Scope, Setting, Stage
 from metricparity.model.definition import Meaningless
-from metricparity.model.inputs import Array, Label, is_whole
+from metricparity.model.inputs import Array, Inputs, Label, is_whole
 from metricparity.reference.stages.decide import Cells, Decided, Pairs, require_yes_or_no
 
 
@@ -35,6 +35,13 @@ def _simplest_class_set(class_set: Setting, scope: Scope) -> Setting:
     return "declared" if unseen_count_for_nothing or declared_by_occurring else class_set
 
 
+def _some_classes(inputs: Inputs) -> list[tuple[Label, ...]]:
+    classes = inputs.classes
+    return [
+        some for some in (classes, classes[1:], classes[:1], classes[::-1], classes[:2]) if some
+    ]
+
+
 CLASS_SET = Convention(
     name="class_set",
     stage=Stage.COUNT,
@@ -45,7 +52,7 @@ CLASS_SET = Convention(
         "in_truth": "Those that occur in the truth, sorted.",
         "range": "Every whole number from 0 to the highest label that occurs.",
     },
-    open_values=OpenValues("a list of labels", as_labels, {"type": "array"}),
+    open_values=OpenValues("a list of labels", as_labels, {"type": "array"}, _some_classes),
     default="declared",
     applies=lambda scope: scope.effective.get("average") != "binary",
     applies_to="any average but binary",

@@ -21,7 +21,7 @@ EPSILON = Convention(
     name="epsilon",
     stage=Stage.DIVIDE,
     summary="A small number added to each denominator. It shows when the weights are as small.",
-    open_values=numbers("a number from 0 to 1", 0, 1),
+    open_values=numbers("a number from 0 to 1", (0.0, 1e-7), 0, 1),
     default=0.0,
     marginal=True,
 )

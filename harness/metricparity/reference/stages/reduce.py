@@ -34,6 +34,7 @@ AVERAGE = Convention(
         "binary" if inputs.task == "binary" or "positive_label" in stated else "macro"
     ),
     default_rule="binary for a binary task or a stated positive_label, else macro",
+    customary=True,
 )
 
 
@@ -47,7 +48,12 @@ POSITIVE_LABEL = Convention(
     name="positive_label",
     stage=Stage.REDUCE,
     summary="The class that a binary average reports.",
-    open_values=OpenValues("a label", as_label, {"type": ["integer", "string", "boolean"]}),
+    open_values=OpenValues(
+        "a label",
+        as_label,
+        {"type": ["integer", "string", "boolean"]},
+        lambda inputs: inputs.classes,
+    ),
     default=_default_positive_label,
     default_rule="the second of two listed classes, else 1",
     applies=lambda scope: scope.effective["average"] == "binary",

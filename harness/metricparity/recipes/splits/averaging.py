@@ -1,19 +1,15 @@
-"""Splits: they ask a library for simpler values, and select and combine those."""
+"""Splits that get one average from another: pool the cells, or ask class by class."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from metricparity.model.inputs import Inputs
-from metricparity.recipes.goal import Goal, Layer, Split, Step, need
+from metricparity.recipes.goal import Goal, Layer, Split, after, need
 from metricparity.recipes.labels import decided, encoded, indicators
 from metricparity.recipes.source import Names, literal
 
 MAX_LOOP_TURNS = 1_000
 _CLASS_AVERAGES = ("binary", "macro", "weighted", "none")
-
-
-def whole(goal: Goal) -> Sequence[Goal]:
-    return [goal]
 
 
 def _cells_pooled(goal: Goal) -> Goal:
@@ -48,7 +44,7 @@ def class_by_class(goal: Goal) -> Sequence[Goal]:
     need(len(goal.inputs.classes) <= MAX_LOOP_TURNS)
     loop = Layer("one call per class", loop=f"for c in range({len(goal.inputs.classes)}):")
     first = goal.wrapped(loop).asking(average="binary", positive_label=0)
-    return [replace(first, varying={"positive_label": "c"})]
+    return [replace(first, each_class=True)]
 
 
 def column_by_column(goal: Goal) -> Sequence[Goal]:
@@ -188,18 +184,14 @@ def _totals(inputs: Inputs, names: Names, side: str, weighted: bool) -> str:
     return f"np.bincount({name}{weights}, minlength={len(inputs.classes)})"
 
 
-def _after(step: Step, split: Split) -> Split:
-    return lambda goal: goal.then(step).split(split)
-
-
-SPLITS: tuple[Split, ...] = (
-    whole,
-    _after(_cells_pooled, whole),
-    _after(_cells_pooled, by_class),
-    by_class,
-    class_by_class,
-    classes_as_rows,
-    column_by_column,
-    *(_after(_rows_as_classes, s) for s in (by_class, class_by_class, column_by_column)),
+SPLITS = (
+    Split(2, after(_cells_pooled)),
+    Split(3, after(_cells_pooled, by_class)),
+    Split(3, by_class),
+    Split(5, class_by_class),
+    Split(6, classes_as_rows),
+    Split(7, column_by_column),
+    Split(8, after(_rows_as_classes, by_class)),
+    Split(9, after(_rows_as_classes, class_by_class)),
+    Split(10, after(_rows_as_classes, column_by_column)),
 )
-"""In the order in which they are tried: the plainest code first."""

@@ -1,0 +1,1 @@
+"""Generates cases that nobody chose, to try the declarations on."""

@@ -1,0 +1,80 @@
+"""Generates a whole case: inputs, conventions, and calls with random arguments."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from metricparity.apis.adapter import Adapter
+from metricparity.apis.parameters import REQUIRED, Argument, Parameter
+from metricparity.cases.case import Case, StatedCall
+from metricparity.errors import InputError
+from metricparity.generating.chance import Chance, SeededChance
+from metricparity.generating.inputs import GENERATORS
+from metricparity.model.conventions import Convention, Setting
+from metricparity.model.definition import Metric
+from metricparity.model.inputs import Inputs
+from metricparity.model.values import Bounds
+from metricparity.reference.stating import objections
+
+_COMMON_ARGUMENTS = (None, True, False, 1, 2, 3, 5, 0, -1, 0.5, 0.25, 0.6, 0.0, 1.0, 2.0, math.nan)
+
+
+def draw_case(
+    chance: Chance, name: str, metric: Metric, adapters: Sequence[Adapter]
+) -> Case | None:
+    """A case, or None if the draw is one that a case file could not hold either."""
+    try:
+        inputs = metric.takes.read(GENERATORS[metric.takes](chance))
+        drawn = {
+            convention.name: draw_setting(chance, convention, inputs)
+            for convention in metric.conventions
+            if chance.sometimes(0.6 if convention.customary else 0.1)
+        }
+        idle = {error.key for error in objections(metric.define(inputs, drawn), inputs, drawn)}
+        stated = {key: setting for key, setting in drawn.items() if key not in idle}
+        definition = metric.define(inputs, stated)
+        if objections(definition, inputs, stated):
+            return None
+        calls = tuple(_calls(chance, metric, inputs, adapters)) if chance.sometimes(0.5) else ()
+        case = Case(name, inputs, definition, stated, calls=calls)
+        return None if isinstance(case.value, Bounds) else case
+    except InputError:
+        return None
+
+
+def seeded_cases(
+    seed: int, count: int, metrics: Sequence[Metric], adapters: Sequence[Adapter]
+) -> list[Case]:
+    chance = SeededChance(seed)
+    cases: list[Case] = []
+    while len(cases) < count:
+        metric = metrics[len(cases) % len(metrics)]
+        if case := draw_case(chance, f"{metric.name}/{seed}-{len(cases)}", metric, adapters):
+            cases.append(case)
+    return cases
+
+
+def draw_setting(chance: Chance, convention: Convention, inputs: Inputs) -> Setting:
+    named = [value for value in convention.values if value not in convention.bugs]
+    others = convention.open_values.samples(inputs) if convention.open_values else ()
+    return chance.pick([*named, *others])
+
+
+def _calls(
+    chance: Chance, metric: Metric, inputs: Inputs, adapters: Sequence[Adapter]
+) -> Iterator[StatedCall]:
+    for adapter in adapters:
+        if apis := [api for api in adapter.apis.values() if metric.name in api.metrics]:
+            api = chance.pick(apis)
+            args = {
+                parameter.name: _argument(chance, parameter, inputs)
+                for parameter in api.parameters
+                if parameter.default is REQUIRED or chance.sometimes(0.4)
+            }
+            yield StatedCall(adapter.name, api, args)
+
+
+def _argument(chance: Chance, parameter: Parameter, inputs: Inputs) -> Argument:
+    classes = list(inputs.classes)
+    fitting = [len(classes), inputs.columns, classes, classes[1:], classes[::-1], *classes]
+    candidates = (*parameter.samples, *parameter.words, *fitting, *_COMMON_ARGUMENTS)
+    return chance.pick([candidate for candidate in candidates if parameter.takes(candidate)])

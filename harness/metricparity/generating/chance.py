@@ -1,0 +1,34 @@
+"""The source of every random choice in a generated case."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Protocol, TypeVar
+
+_Item = TypeVar("_Item")
+
+
+class Chance(Protocol):
+    """Shrinking leads towards the first option, towards False and towards fewer items."""
+
+    def pick(self, options: Sequence[_Item]) -> _Item: ...
+
+    def sometimes(self, probability: float) -> bool: ...
+
+    def several(self, make: Callable[[], _Item], least: int = 1, most: int = 8) -> list[_Item]: ...
+
+
+class SeededChance:
+    def __init__(self, seed: int | str) -> None:
+        self._random = Random(seed)
+
+    def pick(self, options: Sequence[_Item]) -> _Item:
+        return self._random.choice(options)
+
+    def sometimes(self, probability: float) -> bool:
+        return self._random.random() < probability
+
+    def several(self, make: Callable[[], _Item], least: int = 1, most: int = 8) -> list[_Item]:
+        items = [make() for _ in range(least)]
+        while len(items) < most and self.sometimes(0.75):
+            items.append(make())
+        return items

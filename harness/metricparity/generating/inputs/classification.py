@@ -1,0 +1,66 @@
+"""Classification inputs that lean on what separates libraries.
+
+Scores come from a few values, so ties and scores on a threshold are the rule. With few rows,
+absent classes are too.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from metricparity.generating.chance import Chance
+from metricparity.generating.rows import Side, draw_given
+from metricparity.model.arrays import Given
+from metricparity.model.inputs import Label
+from metricparity.reference.kinds import CLASSIFICATION
+
+PROBABILITIES = (0.9, 0.1, 0.5, 0.6, 0.25, 0.3, 0.7, 0.0, 1.0, 0.6 + 1e-9, 0.5, 1e-4)
+LOGITS = (2.0, -1.0, 0.0, 0.2, 0.5, 1.0, 1.5, -0.4, -2.0, 3.0, -20.0, 30.0)
+
+_OTHER_LABELS: tuple[tuple[Label, ...], ...] = (
+    (1, 2, 3, 4),
+    (-1, 1, 2, 3),
+    (0, 2, 5, 7),
+    ("ham", "spam", "news", "other"),
+)
+
+
+def classification(chance: Chance) -> Given:
+    size = chance.pick((2, 2, 2, 3, 3, 4))
+    classes = chance.pick(_OTHER_LABELS)[:size] if chance.sometimes(0.25) else tuple(range(size))
+    floats = not isinstance(classes[0], str) and chance.sometimes(0.1)
+
+    def labels() -> Side:
+        as_floats = floats and chance.sometimes(0.6)
+        return Side(lambda: chance.pick(classes), "float32" if as_floats else None)
+
+    def one_hot() -> Side:
+        rows = [[int(column == hot) for column in range(size)] for hot in range(size)]
+        return Side(lambda: chance.pick(rows))
+
+    def multi_hot() -> Side:
+        return Side(lambda: [chance.pick((0, 1)) for _ in range(size)])
+
+    def scores(columns: int | None) -> Side:
+        values = LOGITS if chance.sometimes(0.3) else PROBABILITIES
+        dtype = "float64" if chance.sometimes(0.3) else "float32"
+        if columns is None:
+            return Side(lambda: chance.pick(values), dtype)
+        return Side(lambda: [chance.pick(values) for _ in range(columns)], dtype)
+
+    def label_column() -> Side:
+        vector = labels()
+        return Side(lambda: [vector.row()], vector.dtype)
+
+    truth = chance.pick([labels] * 5 + [label_column, one_hot, one_hot, multi_hot])
+    single: list[Callable[[], Side]] = [labels] * 4 + [label_column]
+    single += [partial(scores, None), partial(scores, 1)] * 3 * (size == 2)
+    matrices: list[Callable[[], Side]] = [partial(scores, size)] * 4
+    matrices += [one_hot, multi_hot]
+    mixed = truth in (labels, label_column) or chance.sometimes(0.05)
+    prediction = chance.pick(single + matrices if mixed else matrices)
+    task = chance.pick(CLASSIFICATION.tasks) if chance.sometimes(0.2) else None
+    stated_classes = classes if chance.sometimes(0.25) else None
+    return draw_given(chance, truth(), prediction(), task=task, classes=stated_classes)
+
+
+GENERATORS = {CLASSIFICATION: classification}
