@@ -61,7 +61,7 @@ cases:
 
   - id: confusion_matrix/float-labels
     title: MindSpore thresholds predicted labels that are floats, so 2.0 becomes class 1
-    tags: [labels, dtype, defect]
+    tags: [labels, dtype]
     metric: confusion_matrix
     y_true: [0, 1, 2]
     y_pred: [0.0, 1.0, 2.0]

@@ -1,34 +1,29 @@
 """`latent` and the recipes both rest on this: equal effective settings mean equal values."""
 
-import random
-
 import pytest
 
+from metricparity.generating.cases import draw_setting, seeded_cases
+from metricparity.generating.chance import SeededChance
 from metricparity.model.definition import Meaningless
 from metricparity.reference.evaluation import value_of
-from tests.adapters.generating import random_cases, random_setting
+from metricparity.reference.metrics import METRICS
 
 
-def _value_or_none(definition, inputs):
-    try:
-        return value_of(definition, inputs)
-    except Meaningless:
-        return None
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_setting_that_is_not_effective_never_changes_a_value(seed):
-    rng = random.Random(seed)
+@pytest.mark.parametrize("name", METRICS)
+def test_a_setting_that_is_not_effective_never_changes_a_value(name):
+    metric, chance = METRICS[name], SeededChance(name)
     compared = 0
-    for case in random_cases(seed, 700):
-        inputs, metric = case.inputs, case.definition.metric
+    for case in seeded_cases(1, 300, [metric], []):
         for convention in metric.conventions:
-            setting = convention.parse(random_setting(rng, convention, inputs))
+            setting = draw_setting(chance, convention, case.inputs)
             other = case.definition.but(**{convention.name: setting})
-            if other == case.definition or case.definition.differences(other, inputs):
+            if other == case.definition or case.definition.differences(other, case.inputs):
                 continue
-            if (value := _value_or_none(other, inputs)) is not None:
-                compared += 1
-                same = metric.tolerance(inputs, "float64").matches(case.value, value)
-                assert same, (case.definition.settings, convention.name, setting, inputs)
-    assert compared > 1000
+            try:
+                value = value_of(other, case.inputs)
+            except Meaningless:
+                continue
+            compared += 1
+            same = metric.tolerance(case.inputs).matches(case.value, value)
+            assert same, (case.definition.settings, convention.name, setting, case.inputs)
+    assert compared > 50

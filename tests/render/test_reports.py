@@ -1,0 +1,74 @@
+import pytest
+from markdown_it import MarkdownIt
+
+from metricparity.cases.reader import read_cases
+from metricparity.record import FAILURES
+from metricparity.render import Run
+from metricparity.render.overview import Overview
+from metricparity.running.pipeline import run_in
+from tests.support import ROOT
+
+
+@pytest.fixture(scope="module")
+def committed():
+    return Run.model_validate_json((ROOT / "reports/run.json").read_bytes())
+
+
+def test_the_committed_matrix_renders_from_the_committed_record(committed):
+    assert (ROOT / "reports/matrix.md").read_text(encoding="utf-8") == committed.to_markdown()
+
+
+def test_the_committed_record_is_a_clean_run_of_todays_corpus(committed, corpus):
+    assert {r.verdict for r in committed.results}.isdisjoint({*FAILURES, "unavailable"})
+    recorded = [(case.id, case.title, case.definition) for case in committed.cases]
+    assert recorded == [(c.id, c.title, c.definition.signature(c.inputs)) for c in corpus]
+
+
+def test_the_committed_verdicts_and_code_are_todays(committed, corpus_run):
+    def facts(record):
+        results = (r for r in record.results if r.verdict != "unavailable")
+        return {(r.environment, r.case, r.call): (r.verdict, r.label, r.recipe) for r in results}
+
+    then, now = facts(committed), facts(corpus_run)
+    assert {key for key in then.keys() & now.keys() if then[key] != now[key]} == set()
+
+
+def test_the_terminal_report_fits_80_columns_with_the_largest_difference_first(committed):
+    text = committed.to_text()
+    assert max(map(len, text.splitlines())) <= 80
+    views = Overview(committed).disagreements
+    gaps = [view.gap for view in views]
+    assert gaps == sorted(gaps, reverse=True)
+    assert (
+        text.index("aligned")
+        < text.index(f"\n{views[0].case.id}")
+        < text.index(f"\n{views[-1].case.id}")
+    )
+
+
+def test_a_small_difference_gets_enough_digits(session, write):
+    path = write("""
+        cases:
+          - {id: close, metric: accuracy, y_true: [1, 0], y_pred: [[0.1, 0.9], [0.2, 0.8]],
+             sample_weight: [1, 1.00004]}
+    """)
+    assert "0.49999 " in run_in(session, read_cases([path])).to_text().replace("\n", " ")
+
+
+def test_text_from_a_case_stays_text(session, write):
+    path = write(r"""
+        cases:
+          - id: "a|b`<img src=x>"
+            title: "<script>x</script> [link](http://x.test) **bold** \e[31m"
+            metric: recall
+            y_true: ["```", "</details><b>|"]
+            y_pred: ["```", "```"]
+            conventions: {positive_label: "</details><b>|"}
+    """)
+    record = run_in(session, read_cases([path]))
+    assert "\x1b" not in record.to_text(detail=True)
+    html = MarkdownIt("commonmark").enable("table").render(record._repr_markdown_())
+    for markup in ("<img", "<script", "<a ", "<b>", "<strong>bold"):
+        assert markup not in html
+    assert html.count("</details>") == 1
+    assert "&lt;script&gt;x&lt;/script&gt; [link](http://x.test) **bold**" in html
