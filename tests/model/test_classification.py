@@ -34,7 +34,10 @@ def test_the_documented_rule(y_true, y_pred, task, prediction, classes):
 
 
 def test_a_single_score_belongs_to_the_stated_positive_label():
-    assert read(["cat", "dog"], [0.9, 0.1], positive_label="cat").classes == ("dog", "cat")
+    assert read(["cat", "dog"], [0.9, 0.1], stated={"positive_label": "cat"}).classes == (
+        "dog",
+        "cat",
+    )
 
 
 @pytest.mark.parametrize(

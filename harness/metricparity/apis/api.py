@@ -13,6 +13,7 @@ from metricparity.apis.declarations import (
     Rejects,
     Undeclared,
     reject_if,
+    undeclared_if,
 )
 from metricparity.apis.installed import Installed
 from metricparity.apis.parameters import OMITTED, REQUIRED, Argument, Arguments, Parameter, Wish
@@ -58,6 +59,8 @@ class Api:
     """The ways to prepare inputs for it, the most natural first."""
     scripts: Callable[["Call"], tuple[Script, ...]] = lambda call: ()
     takes_weights: bool = True
+    declares_soft_truth: bool = False
+    """Whether `declare` covers a y_true that has fractions in place of labels."""
     arithmetic: str = "float64"
     versions: str = ""
     """The releases that have it, as a requirement."""
@@ -114,13 +117,29 @@ class Call:
     @cached_property
     def declaration(self) -> Declaration:
         try:
-            for name in self.args:
-                present = self.installed.has(self.api.by_name[name].versions)
-                reject_if(not present, "TypeError", f"this release has no argument `{name}`")
-            declared = self.api.declare(self)
+            declared = self._declared()
             return declared if isinstance(declared, ComputesSeveral) else self.computes(declared)
         except (Rejects, Undeclared) as outcome:
             return outcome.with_traceback(None)
+
+    def _declared(self) -> Settings | ComputesSeveral:
+        for name in self.args:
+            present = self.installed.has(self.api.by_name[name].versions)
+            reject_if(not present, "TypeError", f"this release has no argument `{name}`")
+        undeclared_if(self.inputs.soft and not self.api.declares_soft_truth, "y_true has fractions")
+        return self.api.declare(self)
+
+    def through(self, api: Api, args: Arguments, inputs: Inputs | None = None) -> Settings:
+        """Declares a call that hands its work to another API of the library."""
+        inner = replace(self, api=api, args=args, inputs=inputs or self.inputs)
+        try:
+            declared = inner._declared()
+        finally:
+            for defect in inner._suffered:
+                self.suffers(defect)
+        assert not isinstance(declared, ComputesSeveral)
+        own = {"metric": api.metrics[0], "arithmetic": api.arithmetic}
+        return {**own, **inner.settings, **declared}
 
     def computes(self, declared: Settings) -> Computes:
         settings = {**self.settings, **declared}

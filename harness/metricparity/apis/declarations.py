@@ -40,10 +40,14 @@ class ComputesSeveral:
 
 
 class Rejects(Exception):
-    """The library raises. Where releases differ in the exception's type, each is listed."""
+    """The library raises. Where releases differ in the exception's type, each is listed.
 
-    def __init__(self, types: str | tuple[str, ...], reason: str) -> None:
+    Compiled code leaves no frame in a traceback, so its errors are known by `saying` some words.
+    """
+
+    def __init__(self, types: str | tuple[str, ...], reason: str, saying: str = "") -> None:
         super().__init__(reason)
+        self.saying = saying
         self.types = (types,) if isinstance(types, str) else types
 
 

@@ -125,7 +125,7 @@ def _read_case(entry: Lined, problems: Problems, homes: dict[str, str]) -> Case 
             spec.task,
             spec.prediction,
             spec.classes,
-            stated.get("positive_label"),
+            stated,
         )
         if metric is None:
             return None

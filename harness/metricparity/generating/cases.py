@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from metricparity.apis.adapter import Adapter
 from metricparity.apis.parameters import REQUIRED, Argument, Parameter
@@ -23,14 +24,17 @@ def draw_case(
 ) -> Case | None:
     """A case, or None if the draw is one that a case file could not hold either."""
     try:
-        inputs = metric.takes.read(GENERATORS[metric.takes](chance))
-        drawn = {
+        given = GENERATORS[metric.takes](chance)
+        inputs = metric.takes.read(given)
+        drawn = {name: value for name, value in given.stated.items() if name in metric.by_name} | {
             convention.name: draw_setting(chance, convention, inputs)
             for convention in metric.conventions
             if chance.sometimes(0.6 if convention.customary else 0.1)
         }
         idle = {error.key for error in objections(metric.define(inputs, drawn), inputs, drawn)}
         stated = {key: setting for key, setting in drawn.items() if key not in idle}
+        # What is stated can change how inputs are read, and a saved case must read the same.
+        inputs = metric.takes.read(replace(given, stated=stated))
         definition = metric.define(inputs, stated)
         if objections(definition, inputs, stated):
             return None

@@ -1,7 +1,7 @@
 """Turns what users give into checked arrays, whatever the metric."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -22,8 +22,8 @@ class Given:
     task: str | None = None
     prediction: str | None = None
     classes: int | Sequence[Label] | None = None
-    positive_label: object = None
-    """The stated convention, which tells whose score a single column is."""
+    stated: Mapping[str, object] = field(default_factory=dict)
+    """The stated conventions. Some say what the labels mean, such as `positive_label`."""
 
     def __post_init__(self) -> None:
         if len(self.y_pred) != len(self.y_true):

@@ -4,6 +4,7 @@ docs/case-files.md states the rule for users.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,17 +24,21 @@ TASKS = ("binary", "multiclass", "multilabel")
 PREDICTIONS = ("labels", "probabilities", "logits")
 MAX_CLASSES = 1_000_000
 _LARGEST_EXACT_FLOAT = 2**53
+_ROW_SUM_SLACK = 1e-3
 
 
-def read_classification(given: Given) -> Inputs:
+def read_classification(given: Given, takes_soft_truth: bool = False) -> Inputs:
+    truth = given.y_true
+    if truth.dtype.kind == "f" and _within_unit_interval(truth) and not is_whole(truth):
+        return _read_soft(given, takes_soft_truth)
     _check_shapes(given)
-    seen = set() if is_matrix(given.y_true) else _labels_in(given.y_true, "y_true")
+    seen = set() if is_matrix(truth) else _labels_in(truth, "y_true")
     prediction = _prediction(given, seen)
     if prediction == "labels" and not is_matrix(given.y_pred):
         seen |= _labels_in(given.y_pred, "y_pred")
     if len({isinstance(label, str) for label in seen}) > 1:
         raise InputError("one of y_true and y_pred has text labels, the other numbers.", "y_pred")
-    classes = _classes(given, seen, prediction)
+    classes, seen = _classes_beside_ignored(given, seen, prediction)
     if unknown := seen.difference(classes):
         raise InputError(
             f"the label {quoted(min(unknown))} is not among the classes {quoted(list(classes))}. "
@@ -50,6 +55,42 @@ def read_classification(given: Given) -> Inputs:
         batch_size=given.batch_size,
         inferred=given.left_out,
     )
+
+
+def _read_soft(given: Given, taken: bool) -> Inputs:
+    # Unasked, fractions in y_true more likely mean that the two arguments were swapped.
+    if not taken and "truth" not in given.stated:
+        raise InputError(
+            "y_true has fractions, but labels are whole numbers or text. "
+            "If these are soft labels, set the convention `truth` to rounded.",
+            "y_true",
+        )
+    truth, inferred = given.y_true, given.left_out
+    one_per_row = is_matrix(truth) and given.task != "multilabel"
+    if one_per_row and (given.task or np.allclose(truth.sum(axis=1), 1, atol=_ROW_SUM_SLACK)):
+        hard = truth.argmax(axis=1)[:, None] == np.arange(truth.shape[1])
+    else:
+        hard = truth > 0.5
+        given = replace(given, task="multilabel") if one_per_row else given
+    inputs = read_classification(replace(given, y_true=hard.astype(np.int64)))
+    if not is_matrix(truth) and inputs.classes != (0, 1):
+        raise InputError("one column of soft labels stands for the classes 0 and 1.", "y_true")
+    return replace(inputs, y_true=truth, soft=True, inferred=inferred)
+
+
+def _classes_beside_ignored(
+    given: Given, seen: set[Label], prediction: str
+) -> tuple[tuple[Label, ...], set[Label]]:
+    """The classes, and the labels that must be among them: an ignored 255 or -100 need not be."""
+    ignored = given.stated.get("ignore_class")
+    counted = {label for label in seen if label != ignored}
+    predicted = prediction == "labels" and not is_matrix(given.y_pred)
+    is_class = predicted and ignored in distinct(given.y_pred)
+    if is_class or not counted:
+        return _classes(given, seen, prediction), seen
+    # A background class 0 keeps its place, so that the other labels stay their own positions.
+    keeps_place = predicted and isinstance(ignored, int) and 0 <= ignored < len(seen)
+    return _classes(given, seen if keeps_place else counted, prediction), counted
 
 
 def distinct(labels: Array) -> list[Label]:
@@ -158,8 +199,8 @@ def _classes(given: Given, seen: set[Label], prediction: str) -> tuple[Label, ..
             return usual
     if prediction == "labels" or len(seen) > 2:
         return ordered
-    if len(seen) == 2 and given.positive_label in ordered:
-        return ordered if given.positive_label == ordered[1] else ordered[::-1]
+    if len(seen) == 2 and (positive := given.stated.get("positive_label")) in ordered:
+        return ordered if positive == ordered[1] else ordered[::-1]
     raise InputError(
         f"the labels {quoted(list(ordered))} do not tell whose score y_pred is. "
         "Set `classes` to [negative, positive].",

@@ -90,7 +90,8 @@ class Convention:
         for value in self.values:
             if value == word:
                 return value
-        if self.open_values and not (self.values and isinstance(given, str)):
+        takes_text = self.open_values and "string" in str(self.open_values.schema["type"])
+        if self.open_values and (takes_text or not (self.values and isinstance(given, str))):
             return self.open_values.parse(given, self.name)
         named = [str(value) for value in self.values if value not in self.bugs]
         raise InputError(

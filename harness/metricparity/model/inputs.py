@@ -52,6 +52,8 @@ class Inputs:
     """Which of `task`, `prediction` and `classes` the user left out."""
     untied: bool = False
     """Whether the scores of a row differ by construction, as ranks do."""
+    soft: bool = False
+    """Whether y_true holds probabilities in place of labels, as after label smoothing."""
 
     @property
     def rows(self) -> int:
@@ -121,11 +123,9 @@ class Inputs:
             yield self
             return
         for rows in self.slices():
-            weight = None if self.sample_weight is None else self.sample_weight[rows]
-            yield replace(
-                self,
-                y_true=self.y_true[rows],
-                y_pred=self.y_pred[rows],
-                sample_weight=weight,
-                batch_size=None,
-            )
+            yield replace(self.only(rows), batch_size=None)
+
+    def only(self, rows: slice | Array) -> Self:
+        weight = None if self.sample_weight is None else self.sample_weight[rows]
+        truth, predictions = self.y_true[rows], self.y_pred[rows]
+        return replace(self, y_true=truth, y_pred=predictions, sample_weight=weight)

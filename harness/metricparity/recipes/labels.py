@@ -63,7 +63,9 @@ def _positions(setting: Setting, classes: tuple[Label, ...]) -> Setting:
 
 def _plain_truth(goal: Goal) -> Goal:
     reading, true = goal.effective.get("truth", "labels"), goal.names.true
-    if reading == "nonzero":
+    if goal.inputs.soft:
+        goal = _hardened(goal)
+    elif reading == "nonzero":
         need(goal.effective.get("decision") not in ("given", "truncate"))
         goal = goal.preparing(
             "nonzero truth",
@@ -80,10 +82,23 @@ def _plain_truth(goal: Goal) -> Goal:
     return goal if goal.definition.get("truth") == "labels" else goal.asking(truth="labels")
 
 
+def _hardened(goal: Goal) -> Goal:
+    reading, true, inputs = goal.effective.get("truth"), goal.names.true, goal.inputs
+    one_per_row = inputs.true_matrix and inputs.task != "multilabel"
+    if one_per_row and reading in ("rounded", "argmax"):
+        need(inputs.indexed)
+        return goal.preparing("harden labels", true=f"{true}.argmax(axis=1)", soft=False)
+    tests = {"rounded": "> 0.5", "nonzero": "!= 0", "truncated": "== 1"}
+    need(reading in tests and not one_per_row)
+    hard = f"({true} {tests[str(reading)]}).astype(int)"
+    return goal.preparing("harden labels", true=hard, soft=False)
+
+
 def decided(goal: Goal) -> Goal:
     """Decides the classes outside the library."""
     need("decision" in goal.effective)
     if goal.effective["decision"] == "given":
+        goal = goal.then(encoded) if goal.inputs.soft else goal
         need(not goal.inputs.scores and goal.effective["truth"] == "labels")
         return goal.then(vectors).asking(decision="given")
     goal = goal.then(encoded, _rounded, on_logit_scale)
@@ -113,6 +128,8 @@ def on_logit_scale(goal: Goal) -> Goal:
     if transform == "none":
         return goal
     need(not isinstance(goal.effective["threshold"], tuple))
+    if goal.effective["transform_when"] != "always":
+        return _as_guessed(goal)
     if transform == "sigmoid":
         return goal.asking(transform="none", threshold=logit(goal.effective["threshold"]))
     need(goal.inputs.pred_matrix and "top_k" not in goal.effective)
@@ -124,6 +141,18 @@ def on_logit_scale(goal: Goal) -> Goal:
     normalised = f"{pred} / {pred}.sum(axis=1, keepdims=True)"
     goal = goal.preparing("softmax", pred=normalised, prediction="probabilities")
     return goal.asking(score_dtype="given")
+
+
+def _as_guessed(goal: Goal) -> Goal:
+    """Transforms scores only if some lie outside [0, 1], and in their own dtype."""
+    need(goal.effective["transform_when"] == "outside" and goal.effective["transform"] == "sigmoid")
+    need("top_k" not in goal.effective)
+    goal = goal.then(_rounded)
+    pred = goal.names.pred
+    sigmoid = f"(1 / (1 + np.exp(-{pred}.astype(float)))).astype({pred}.dtype)"
+    outside = f"{pred}.min() < 0 or {pred}.max() > 1"
+    guessed = f"{sigmoid} if {outside} else {pred}"
+    return goal.preparing("sigmoid if outside", pred=guessed, prediction="probabilities")
 
 
 def _decision(goal: Goal) -> str:

@@ -2,15 +2,19 @@
 
 from metricparity.model.inputs import is_whole
 from metricparity.recipes.goal import Goal, need
+from metricparity.recipes.source import literal
 
 MAX_REPEATED_VALUES = 50_000_000
+_BY_BATCH = {"batch", "batch_outside"}
 
 
 def at_once(goal: Goal) -> Goal:
     """Feeds all rows in one batch, and only the weights that the definition uses."""
     effective = goal.effective
-    if effective.get("batches") == "pooled" and effective.get("top_k_of") != "batch":
+    by_batch = {effective.get("top_k_of"), effective.get("transform_when")} & _BY_BATCH
+    if effective.get("batches") == "pooled" and not by_batch:
         goal = goal.reading(batch_size=None)
+    goal = _without_ignored(goal)
     if effective.get("weights") == "ignored":
         return goal.reading(sample_weight=None)
     if effective.get("weights") == "truncated":
@@ -18,6 +22,28 @@ def at_once(goal: Goal) -> Goal:
         need(truncated.inputs.weights.any())
         return truncated.asking(weights="used")
     return goal
+
+
+def _without_ignored(goal: Goal) -> Goal:
+    ignored, inputs = goal.effective.get("ignore_class", "none"), goal.inputs
+    if ignored == "none" or inputs.y_true.size != inputs.rows:
+        return goal
+    need(not inputs.batched)
+    if goal.effective.get("ignored_class") == "unreported":
+        class_set = goal.effective["class_set"]
+        labels = inputs.classes if class_set == "declared" else class_set
+        need(isinstance(labels, tuple) and set(labels) != {ignored})
+        goal = goal.asking(class_set=tuple(label for label in labels if label != ignored))
+    goal = goal.then(vectors).reading(inferred=())
+    names = goal.names
+    heeded = f"[{names.true} != {literal(ignored)}]"
+    # The truth goes last, since the other lines read it.
+    goal = goal.preparing(
+        "drop ignored rows",
+        pred=names.pred + heeded,
+        weight=names.weight + heeded if inputs.weighted else "",
+    )
+    return goal.preparing("drop ignored rows", true=names.true + heeded).asking(ignore_class="none")
 
 
 def weights_as_repeats(goal: Goal) -> Goal:

@@ -44,7 +44,7 @@ def compute(
         task,
         prediction,
         classes,
-        stated.get("positive_label"),
+        stated,
     )
     inputs = known.takes.read(given)
     definition = known.define(inputs, stated)

@@ -70,7 +70,7 @@ class Judge:
             return (
                 isinstance(outcome, Threw)
                 and not set(declaration.types).isdisjoint(outcome.types)
-                and self._is_inside(outcome)
+                and self._is_inside(outcome, declaration.saying)
             )
         if isinstance(declaration, Undeclared) or not isinstance(outcome, Returned):
             return False
@@ -83,7 +83,9 @@ class Judge:
             and all(_fits(outcome.value[name], part, call) for name, part in parts.items())
         )
 
-    def _is_inside(self, error: Threw) -> bool:
+    def _is_inside(self, error: Threw, saying: str) -> bool:
+        if saying:
+            return saying in error.message
         # Python refuses a keyword that a function lacks before it enters the function.
         refused = error.at_call and error.types[0] == "TypeError" and "argument" in error.message
         return refused or not set(self.modules).isdisjoint(error.modules)

@@ -20,10 +20,10 @@ def load(name: str, call: Call, start: str = "", end: str = "") -> str:
     return calling(f"{start}evaluate.load", location(name, call.installed), named=named, end=end)
 
 
-def compute(call: Call, names: Names, end: str = "") -> list[str]:
+def compute(call: Call, names: Names, end: str = "", feature: str = "predictions") -> list[str]:
     """The lines that feed `metric` and set `result`."""
     head, batch = in_batches(call.inputs, names)
-    data = {"predictions": Expression(batch.pred), "references": Expression(batch.true)}
+    data = {feature: Expression(batch.pred), "references": Expression(batch.true)}
     named = {k: v for k, v in call.passed_to().items() if k not in _NOT_FOR_COMPUTE}
     if call.weighted:
         named["sample_weight"] = Expression(names.weight)
@@ -32,15 +32,18 @@ def compute(call: Call, names: Names, end: str = "") -> list[str]:
     return [*feeding, calling("result = metric.compute", named=named, end=end)]
 
 
-def _render(call: Call, names: Names) -> list[str]:
+def render(
+    call: Call, names: Names, *, end: str | None = None, feature: str = "predictions"
+) -> list[str]:
+    """`end` picks the value from what `compute` returns, and `feature` is y_pred's keyword."""
     name = call.api.name
-    loading = load(name, call, "metric = ")
-    return [*finding(call.installed), loading, *compute(call, names, f'["{name}"]')]
+    computing = compute(call, names, f'["{name}"]' if end is None else end, feature)
+    return [*finding(call.installed), load(name, call, "metric = "), *computing]
 
 
 evaluate_module = partial(
     Api,
-    render=_render,
+    render=render,
     imports=imports,
     scripts=lambda call: (script(call.api.name, call.installed),),
 )

@@ -9,11 +9,12 @@ from metricparity.adapters.evaluate import labels
 from metricparity.adapters.evaluate.calling import compute, imports, load
 from metricparity.adapters.evaluate.scripts import finding, script
 from metricparity.apis.api import Api, Call
-from metricparity.apis.declarations import Computes, ComputesSeveral, reject_if
+from metricparity.apis.declarations import ComputesSeveral, reject_if
 from metricparity.apis.parameters import Parameter, distinct_items
 from metricparity.recipes.source import Names, indented
 
-_MODULES = {api.name: api for api in labels.APIS}
+_NAMES = ("accuracy", "precision", "recall", "f1", "confusion_matrix")
+_MODULES = {api.name: api for api in labels.APIS if api.name in _NAMES}
 
 
 def _declare(call: Call) -> ComputesSeveral:
@@ -22,17 +23,10 @@ def _declare(call: Call) -> ComputesSeveral:
     for name in call["evaluations"]:
         module = _MODULES[name]
         known = {key: value for key, value in shared.items() if key in module.by_name}
-        part = replace(call, api=module, args=known)
-        declaration = part.declaration
         if len(known) < len(shared):
-            labels.stored(part)
+            labels.stored(replace(call, api=module, args=known))
             reject_if(True, "TypeError", f"{name} does not take every argument that it is handed")
-        if not isinstance(declaration, Computes):
-            assert isinstance(declaration, Exception)
-            raise declaration
-        for defect in part.defects:
-            call.suffers(defect)
-        parts[name] = declaration
+        parts[name] = call.computes(call.through(module, known))
     return ComputesSeveral(parts)
 
 
@@ -57,6 +51,7 @@ COMBINE = Api(
         *_MODULES["precision"].parameters,
     ),
     declare=_declare,
+    declares_soft_truth=True,
     render=_render,
     imports=imports,
     scripts=lambda call: tuple(script(name, call.installed) for name in call["evaluations"]),

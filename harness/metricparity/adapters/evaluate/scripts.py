@@ -11,10 +11,21 @@ FOLDER_VARIABLE = "METRICPARITY_EVALUATE_DIR"
 # The package's version does not pin its scripts. These are the scripts of the tag v0.4.6.
 _CHECKED_HASHES = {
     "accuracy": "13c80a4b9777ae25",
+    "brier_score": "6cf92c48aa7f9562",
     "confusion_matrix": "30d60b0809eaba3f",
     "f1": "dbe4c6e47b60910b",
+    "mae": "6637013a24ce28b1",
+    "mape": "cbf6e3adecfb9241",
+    "matthews_correlation": "4d066d1a695034fc",
+    "mean_iou": "4b5753b14b13f87c",
+    "mse": "e44d736f2662ac03",
+    "pearsonr": "29395866079866b0",
     "precision": "2937eca901b5798f",
+    "r_squared": "08bc13b0ceaf341a",
     "recall": "e6dc65e223b22737",
+    "roc_auc": "27e8c3af5e2944f5",
+    "smape": "bb560bb5321fcb5f",
+    "spearmanr": "725c010302141111",
 }
 
 _LOADER = """\

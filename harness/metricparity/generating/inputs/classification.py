@@ -15,6 +15,7 @@ from metricparity.reference.kinds import CLASSIFICATION
 
 PROBABILITIES = (0.9, 0.1, 0.5, 0.6, 0.25, 0.3, 0.7, 0.0, 1.0, 0.6 + 1e-9, 0.5, 1e-4)
 LOGITS = (2.0, -1.0, 0.0, 0.2, 0.5, 1.0, 1.5, -0.4, -2.0, 3.0, -20.0, 30.0)
+SOFT_LABELS = (0.9, 0.1, 0.5, 0.0, 1.0)
 
 _OTHER_LABELS: tuple[tuple[Label, ...], ...] = (
     (1, 2, 3, 4),
@@ -24,7 +25,7 @@ _OTHER_LABELS: tuple[tuple[Label, ...], ...] = (
 )
 
 
-def classification(chance: Chance) -> Given:
+def classification(chance: Chance, soft_share: float = 0.03) -> Given:
     size = chance.pick((2, 2, 2, 3, 3, 4))
     classes = chance.pick(_OTHER_LABELS)[:size] if chance.sometimes(0.25) else tuple(range(size))
     floats = not isinstance(classes[0], str) and chance.sometimes(0.1)
@@ -51,6 +52,8 @@ def classification(chance: Chance) -> Given:
         vector = labels()
         return Side(lambda: [vector.row()], vector.dtype)
 
+    if chance.sometimes(soft_share):
+        return _soft(chance, scores, size)
     truth = chance.pick([labels] * 5 + [label_column, one_hot, one_hot, multi_hot])
     single: list[Callable[[], Side]] = [labels] * 4 + [label_column]
     single += [partial(scores, None), partial(scores, 1)] * 3 * (size == 2)
@@ -61,6 +64,20 @@ def classification(chance: Chance) -> Given:
     task = chance.pick(CLASSIFICATION.tasks) if chance.sometimes(0.2) else None
     stated_classes = classes if chance.sometimes(0.25) else None
     return draw_given(chance, truth(), prediction(), task=task, classes=stated_classes)
+
+
+def _soft(chance: Chance, scores: Callable[[int | None], Side], size: int) -> Given:
+    columns = chance.pick((None, 1, size))
+    smoothed = [[0.7 * (i == hot) + 0.3 / size for i in range(size)] for hot in range(size)]
+    one_per_row = columns == size and chance.sometimes(0.5)
+
+    def row() -> object:
+        if one_per_row:
+            return chance.pick(smoothed)
+        values = [chance.pick(SOFT_LABELS) for _ in range(columns or 1)]
+        return values if columns else values[0]
+
+    return draw_given(chance, Side(row, "float32"), scores(columns), stated={"truth": "rounded"})
 
 
 GENERATORS = {CLASSIFICATION: classification}

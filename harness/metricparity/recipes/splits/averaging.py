@@ -86,7 +86,7 @@ def _rows_as_classes(goal: Goal) -> Goal:
 def _transposed(goal: Goal) -> Goal:
     need(goal.inputs.rows > 1 and not goal.inputs.batched)
     names = goal.names
-    return goal.preparing(
+    return goal.asking(class_set="declared").preparing(
         "transpose",
         true=f"{names.true}.T",
         pred=f"{names.pred}.T",

@@ -10,7 +10,7 @@ from metricparity.model.definition import Definition, Meaningless, Metric
 from metricparity.model.inputs import Array, Inputs
 from metricparity.model.values import Bounds
 from metricparity.reference.kinds import CLASSIFICATION
-from metricparity.reference.stages.batch import BATCH
+from metricparity.reference.stages.batch import BATCH, IGNORE_CLASS
 from metricparity.reference.stages.cast import SCORE_DTYPE, TRUTH, cast_scores, cast_truth
 from metricparity.reference.stages.count import positions
 from metricparity.reference.stages.decide import (
@@ -118,6 +118,7 @@ METRICS = (
             RANK_TIES,
             SCORE_DTYPE,
             TRUTH,
+            IGNORE_CLASS,
             SHARE_SCALE,
             *BATCH,
         ),

@@ -11,7 +11,7 @@ from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.metrics.accuracy import UNIT
 from metricparity.reference.stages.batch import BATCH
 from metricparity.reference.stages.count import (
-    CLASS_SET,
+    REPORTED,
     count_by_class,
     positions,
     reported_classes,
@@ -78,11 +78,11 @@ def confusion_matrix(inputs: Inputs, definition: Definition) -> Array:
     """M[i][j] = rows of the true class i that are predicted as the class j"""
     decided = decide(inputs, definition)
     if definition["unit"] == "class":
-        n = count_by_class(decided, reported_classes(decided, definition["class_set"]))
+        n = count_by_class(decided, reported_classes(decided, inputs, definition))
         matrix = np.stack([n.tn, n.fp, n.fn, n.tp], axis=1).reshape(-1, 2, 2)
     else:
         pairs = _cell_pairs(decided) if definition["unit"] == "cell" else as_pairs(decided)
-        classes = reported_classes(pairs, definition["class_set"])
+        classes = reported_classes(pairs, inputs, definition)
         matrix = tabulate(pairs, classes, spills=definition["outside"] == "spills")
     if definition["normalise"] == "none":
         return matrix
@@ -113,6 +113,6 @@ METRICS = (
         name="confusion_matrix",
         takes=CLASSIFICATION,
         function=confusion_matrix,
-        conventions=(*DECIDE, MATRIX_UNIT, CLASS_SET, OUTSIDE, NORMALISE, *BATCH),
+        conventions=(*DECIDE, MATRIX_UNIT, *REPORTED, OUTSIDE, NORMALISE, *BATCH),
     ),
 )

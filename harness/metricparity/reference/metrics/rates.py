@@ -10,8 +10,8 @@ from metricparity.model.definition import Definition, Metric
 from metricparity.model.inputs import Array, Inputs
 from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.stages.batch import BATCH
-from metricparity.reference.stages.count import CLASS_SET, Counts
-from metricparity.reference.stages.decide import DECIDE, decide
+from metricparity.reference.stages.count import REPORTED, Counts
+from metricparity.reference.stages.decide import DECIDE
 from metricparity.reference.stages.divide import EPSILON, ZERO_DIVISION, ratio
 from metricparity.reference.stages.reduce import AVERAGE, NO_SUPPORT, POSITIVE_LABEL, averaged
 
@@ -85,9 +85,9 @@ def fbeta(n: Counts, definition: Definition) -> Array:
 def rate_metric(rate: Callable[[Counts, Definition], Array], *own: Convention) -> Metric:
     @wraps(rate)
     def function(inputs: Inputs, definition: Definition) -> Array:
-        return averaged(lambda n: rate(n, definition), decide(inputs, definition), definition)
+        return averaged(lambda n: rate(n, definition), inputs, definition)
 
-    averaging = (AVERAGE, POSITIVE_LABEL, CLASS_SET, ZERO_DIVISION, NO_SUPPORT)
+    averaging = (AVERAGE, POSITIVE_LABEL, *REPORTED, ZERO_DIVISION, NO_SUPPORT)
     return Metric(
         name=rate.__name__,
         takes=CLASSIFICATION,

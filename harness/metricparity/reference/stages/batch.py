@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from metricparity.model.conventions import Convention, Stage
+from metricparity.model.classification import as_label
+from metricparity.model.conventions import Convention, OpenValues, Stage
 from metricparity.model.definition import Definition, Meaningless
-from metricparity.model.inputs import Inputs
+from metricparity.model.inputs import Inputs, Label
 from metricparity.model.values import Computed
 
 WEIGHTS = Convention(
@@ -31,10 +32,25 @@ BATCHES = Convention(
     values={
         "pooled": "As if all rows came at once.",
         "mean": "The plain mean of the batches' values, whatever their sizes.",
+        "last": "Only the last batch counts.",
     },
     default="pooled",
     applies=lambda scope: scope.inputs.batched,
     applies_to="inputs with a batch_size below the number of rows",
+    bugs=frozenset({"last"}),
+)
+
+IGNORE_CLASS = Convention(
+    name="ignore_class",
+    stage=Stage.BATCH,
+    summary="A true label whose rows are left out, such as padding or a void region.",
+    values={"none": "Every row counts."},
+    open_values=OpenValues(
+        "a label", as_label, {"type": ["integer", "string"]}, lambda inputs: inputs.classes[:2]
+    ),
+    default="none",
+    applies=lambda scope: not (scope.inputs.true_matrix or scope.inputs.soft),
+    applies_to="a y_true of labels",
 )
 
 BATCH = (WEIGHTS, BATCHES)
@@ -45,13 +61,32 @@ def over_batches(
 ) -> Computed:
     inputs = _weigh(inputs, definition["weights"])
     if definition["batches"] == "pooled" or not inputs.batched:
-        return function(inputs, definition)
-    values = [function(batch, definition) for batch in inputs.batches()]
+        return function(_heeded(inputs, definition), definition)
+    batches = list(inputs.batches())
+    if definition["batches"] == "last":
+        return function(_heeded(batches[-1], definition), definition)
+    values = [function(_heeded(batch, definition), definition) for batch in batches]
     numeric = all(isinstance(value, float | np.ndarray | np.number) for value in values)
     arrays = [np.asarray(value) for value in values] if numeric else []
     if len({array.shape for array in arrays}) != 1:
         raise Meaningless("the batches' values have no mean: they differ in shape.", "batches")
     return np.asarray(np.mean(arrays, axis=0))
+
+
+def ignored_label(inputs: Inputs, definition: Definition) -> Label | None:
+    ignored: Label = definition.get("ignore_class", "none")
+    return None if ignored == "none" or inputs.true_matrix or inputs.soft else ignored
+
+
+def _heeded(inputs: Inputs, definition: Definition) -> Inputs:
+    """The rows whose true label is not ignored."""
+    ignored = ignored_label(inputs, definition)
+    if ignored is None or inputs.y_true.size != inputs.rows:
+        return inputs
+    kept = np.flatnonzero(inputs.y_true.reshape(-1) != ignored)
+    if not len(kept):
+        raise Meaningless("every row is ignored.", "ignore_class")
+    return inputs.only(kept)
 
 
 def _weigh(inputs: Inputs, weights: str) -> Inputs:

@@ -9,6 +9,10 @@ from metricparity.model.inputs import Array, Inputs, Label
 
 def _simplest_truth(truth: str, scope: Scope) -> str:
     inputs = scope.inputs
+    if inputs.soft:
+        return truth
+    if truth in ("rounded", "truncated"):
+        return "labels"
     if truth == "argmax":
         return truth if inputs.task == "multilabel" else "labels"
     if truth == "ones_as_zero":
@@ -32,6 +36,9 @@ TRUTH = Convention(
         "nonzero": "Every label but 0 is the positive class 1, and so is -1.",
         "amount": "A label is how true every column of its row is, so 2 counts twice.",
         "argmax": "A row of several labels counts as its first; an empty row as the first class.",
+        "rounded": "A soft label counts as the nearer of 0 and 1, and 0.5 as 0. A multiclass row "
+        "counts as its highest column.",
+        "truncated": "A soft label loses its fraction, so only exactly 1 is true.",
         "ones_as_zero": "As `index`, but a batch whose labels are all 1 is taken for one-hot rows "
         "of a single column, and so for class 0.",
     },
@@ -63,12 +70,14 @@ def cast_scores(inputs: Inputs, definition: Definition) -> Array:
 def cast_truth(inputs: Inputs, definition: Definition) -> tuple[Array, tuple[Label, ...]]:
     """The truth, as a vector of labels or a 0/1 matrix, and the class of each score column."""
     reading = definition["truth"]
+    if inputs.soft:
+        return _hardened(inputs, reading), inputs.classes
     if inputs.true_matrix:
         if reading == "argmax":
             return labels_at(inputs.y_true.argmax(axis=1), inputs.classes), inputs.classes
         return inputs.y_true, inputs.classes
     truth = inputs.y_true.reshape(-1)
-    if reading in ("labels", "argmax"):
+    if reading in ("labels", "argmax", "rounded", "truncated"):
         return truth, inputs.classes
     if inputs.text:
         raise Meaningless(f"text labels cannot be read as `{reading}`.", "truth")
@@ -86,6 +95,18 @@ def cast_truth(inputs: Inputs, definition: Definition) -> tuple[Array, tuple[Lab
             if (inputs.y_true[rows] == 1).all():
                 truth[rows] = 0
     return truth, tuple(range(columns))
+
+
+def _hardened(inputs: Inputs, reading: str) -> Array:
+    truth = inputs.y_true if inputs.true_matrix else inputs.y_true.reshape(-1)
+    one_per_row = reading == "argmax" or (reading == "rounded" and inputs.task != "multilabel")
+    if inputs.true_matrix and one_per_row:
+        return labels_at(truth.argmax(axis=1), inputs.classes)
+    hard = {"rounded": truth > 0.5, "nonzero": truth != 0, "truncated": truth == 1}.get(reading)
+    if hard is None:
+        raise Meaningless(f"soft labels cannot be read as `{reading}`.", "truth")
+    # Such a reading can leave a multiclass row with no true class, or with several.
+    return np.asarray(hard, np.int64)
 
 
 def labels_at(positions: Array, classes: tuple[Label, ...]) -> Array:

@@ -7,8 +7,9 @@ import numpy as np
 from metricparity.errors import quoted
 from metricparity.model.classification import MAX_CLASSES, as_labels, distinct
 from metricparity.model.conventions import Convention, OpenValues, Scope, Setting, Stage
-from metricparity.model.definition import Meaningless
+from metricparity.model.definition import Definition, Meaningless
 from metricparity.model.inputs import Array, Inputs, Label, is_whole
+from metricparity.reference.stages.batch import ignored_label
 from metricparity.reference.stages.decide import Cells, Decided, Pairs, require_yes_or_no
 
 
@@ -29,6 +30,7 @@ def _simplest_class_set(class_set: Setting, scope: Scope) -> Setting:
     declared_by_occurring = (
         "classes" in inputs.inferred
         and effective["decision"] == "given"
+        and effective.get("ignore_class", "none") == "none"
         and not (inputs.true_matrix or inputs.pred_matrix or inputs.batched)
         and inputs.classes not in ((0, 1), (-1, 1))
     )
@@ -59,6 +61,23 @@ CLASS_SET = Convention(
     simplest=_simplest_class_set,
 )
 
+IGNORED_CLASS = Convention(
+    name="ignored_class",
+    stage=Stage.COUNT,
+    summary="Whether a class whose true rows are ignored is still reported and averaged.",
+    values={
+        "unreported": "It is not.",
+        "reported": "It is, as a class that is never true but may be predicted.",
+    },
+    default="unreported",
+    applies=lambda scope: (
+        scope.effective.get("ignore_class", "none") != "none" and "class_set" in scope.effective
+    ),
+    applies_to="an ignore_class, with any average but binary",
+)
+
+REPORTED = (CLASS_SET, IGNORED_CLASS)
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -77,7 +96,17 @@ class Counts:
         return np.asarray(self.tp + self.fn)
 
 
-def reported_classes(decided: Decided, class_set: Setting) -> tuple[Label, ...]:
+def reported_classes(decided: Decided, inputs: Inputs, definition: Definition) -> tuple[Label, ...]:
+    classes = _class_set(decided, definition["class_set"])
+    ignored = ignored_label(inputs, definition)
+    if definition["ignored_class"] == "reported" or ignored not in classes:
+        return classes
+    if len(classes) == 1:
+        raise Meaningless("the only class is ignored, so there is none to report.", "ignore_class")
+    return tuple(label for label in classes if label != ignored)
+
+
+def _class_set(decided: Decided, class_set: Setting) -> tuple[Label, ...]:
     if isinstance(class_set, tuple):
         if isinstance(class_set[0], str) != isinstance(decided.classes[0], str):
             raise Meaningless(

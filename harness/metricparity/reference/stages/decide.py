@@ -16,6 +16,7 @@ from metricparity.model.conventions import (
 )
 from metricparity.model.definition import Definition, Meaningless
 from metricparity.model.inputs import Array, Inputs, Label, is_matrix, is_one_hot, is_zero_or_one
+from metricparity.reference.stages.batch import IGNORE_CLASS
 from metricparity.reference.stages.cast import (
     SCORE_DTYPE,
     TRUTH,
@@ -23,7 +24,7 @@ from metricparity.reference.stages.cast import (
     cast_truth,
     labels_at,
 )
-from metricparity.reference.stages.transform import TRANSFORM, on_one_scale
+from metricparity.reference.stages.transform import TRANSFORM, TRANSFORM_WHEN, on_one_scale
 
 NEGLIGIBLE_MAXIMUM = 1e-9
 THRESHOLDED = ("threshold", "second_column", "top_k_and_threshold")
@@ -163,7 +164,10 @@ TIES = Convention(
     applies_to="an argmax or top_k decision",
 )
 
-DECIDE = (DECISION, THRESHOLD, COMPARISON, TOP_K, TOP_K_OF, TIES, TRANSFORM, SCORE_DTYPE, TRUTH)
+DECIDE = (
+    *(DECISION, THRESHOLD, COMPARISON, TOP_K, TOP_K_OF, TIES),
+    *(TRANSFORM, TRANSFORM_WHEN, SCORE_DTYPE, TRUTH, IGNORE_CLASS),
+)
 
 
 def decide(inputs: Inputs, definition: Definition) -> Decided:
@@ -178,7 +182,7 @@ def decide(inputs: Inputs, definition: Definition) -> Decided:
         )
     if truth.ndim == 1:
         return Pairs(truth, predicted, classes, weight)
-    if inputs.task == "multilabel":
+    if inputs.task == "multilabel" or inputs.soft:
         return Cells(truth, one_hot(predicted, classes), classes, weight)
     return Pairs(labels_at(truth.argmax(axis=1), classes), predicted, classes, weight)
 
@@ -253,8 +257,7 @@ def _argmax(scores: Array, ties: str) -> Array:
 
 
 def _threshold(scores: Array, inputs: Inputs, definition: Definition) -> Array:
-    transform = definition["transform"] if inputs.prediction == "logits" else "none"
-    scores, threshold = on_one_scale(scores, definition["threshold"], transform)
+    scores, threshold = on_one_scale(scores, inputs, definition)
     # A Python float takes the dtype of the array that it is compared with.
     return scores > threshold if definition["comparison"] == "above" else scores >= threshold
 

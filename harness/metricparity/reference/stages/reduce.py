@@ -15,7 +15,7 @@ from metricparity.reference.stages.count import (
     count_by_row,
     reported_classes,
 )
-from metricparity.reference.stages.decide import Decided
+from metricparity.reference.stages.decide import Decided, decide
 
 AVERAGE = Convention(
     name="average",
@@ -87,12 +87,12 @@ def positive_class(decided: Decided, definition: Definition) -> Label:
     return label
 
 
-def averaged(rate: Callable[[Counts], Array], decided: Decided, definition: Definition) -> Array:
+def averaged(rate: Callable[[Counts], Array], inputs: Inputs, definition: Definition) -> Array:
     """A rate that is defined on counts, under the definition's average."""
-    average = definition["average"]
+    decided, average = decide(inputs, definition), definition["average"]
     if average == "binary":
         return rate(count_by_class(decided, (positive_class(decided, definition),))).reshape(())
-    classes = reported_classes(decided, definition["class_set"])
+    classes = reported_classes(decided, inputs, definition)
     if average in ("samples", "per_sample"):
         by_row = rate(count_by_row(decided, classes))
         return by_row if average == "per_sample" else mean_of_defined(by_row, decided.weight)

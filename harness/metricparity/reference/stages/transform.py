@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from metricparity.model.conventions import Convention, Scope, Settings, Stage
+from metricparity.model.definition import Definition
 from metricparity.model.inputs import Array, Inputs
 
 
@@ -32,6 +33,22 @@ TRANSFORM = Convention(
     applies_to="logits that are compared with a threshold",
 )
 
+TRANSFORM_WHEN = Convention(
+    name="transform_when",
+    stage=Stage.TRANSFORM,
+    summary="Whether scores are known to be logits, or guessed to be from their values.",
+    values={
+        "always": "They are always transformed.",
+        "outside": "Only if one of them lies outside [0, 1]; then in their own dtype, so that "
+        "large logits tie.",
+        "batch_outside": "As `outside`, but guessed anew for each batch.",
+    },
+    default="always",
+    applies=lambda scope: scope.effective.get("transform", "none") != "none",
+    applies_to="logits that are transformed",
+    simplest=lambda when, scope: when if scope.inputs.batched else when.removeprefix("batch_"),
+)
+
 
 def logit(probability: float) -> float:
     """The logit whose sigmoid is `probability`."""
@@ -46,11 +63,31 @@ def softmax(logits: Array) -> Array:
     return np.asarray(powers / powers.sum(axis=1, keepdims=True)).reshape(logits.shape)
 
 
-def on_one_scale(scores: Array, threshold: float, transform: str) -> tuple[Array, float]:
+def sigmoid(logits: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-logits.astype(np.float64))))
+
+
+def probabilities(scores: Array, inputs: Inputs, definition: Definition) -> Array:
+    """The scores after the definition's transform."""
+    transform = definition["transform"] if inputs.prediction == "logits" else "none"
+    if transform == "none":
+        return scores
+    function, when = sigmoid if transform == "sigmoid" else softmax, definition["transform_when"]
+    if when == "always":
+        return function(scores)
+    result = scores.copy()
+    for rows in inputs.slices() if when == "batch_outside" else [slice(None)]:
+        if scores[rows].min() < 0 or scores[rows].max() > 1:
+            result[rows] = function(scores[rows])
+    return result
+
+
+def on_one_scale(scores: Array, inputs: Inputs, definition: Definition) -> tuple[Array, float]:
     """Scores and threshold, ready to compare.
 
     The sigmoid moves the threshold rather than the scores, which loses nothing to rounding.
     """
-    if transform == "sigmoid":
-        return scores, logit(threshold)
-    return (softmax(scores) if transform == "softmax" else scores), threshold
+    exact_sigmoid = (definition["transform"], definition["transform_when"]) == ("sigmoid", "always")
+    if exact_sigmoid and inputs.prediction == "logits":
+        return scores, logit(definition["threshold"])
+    return probabilities(scores, inputs, definition), definition["threshold"]
