@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -54,6 +55,8 @@ class Inputs:
     """Whether the scores of a row differ by construction, as ranks do."""
     soft: bool = False
     """Whether y_true holds probabilities in place of labels, as after label smoothing."""
+    batch_ends: tuple[int, ...] = ()
+    """Where each batch ends, once dropping rows has left them uneven."""
 
     @property
     def rows(self) -> int:
@@ -115,6 +118,8 @@ class Inputs:
 
     def slices(self) -> list[slice]:
         """The rows of each batch."""
+        if self.batch_ends:
+            return [slice(start, end) for start, end in pairwise((0, *self.batch_ends))]
         size = self.batch_size or self.rows
         return [slice(start, start + size) for start in range(0, self.rows, size)]
 

@@ -86,7 +86,10 @@ def _heeded(inputs: Inputs, definition: Definition) -> Inputs:
     kept = np.flatnonzero(inputs.y_true.reshape(-1) != ignored)
     if not len(kept):
         raise Meaningless("every row is ignored.", "ignore_class")
-    return inputs.only(kept)
+    if not inputs.batched:
+        return inputs.only(kept)
+    ends = set(np.searchsorted(kept, [rows.stop for rows in inputs.slices()]).tolist())
+    return replace(inputs.only(kept), batch_ends=tuple(sorted(ends - {0})))
 
 
 def _weigh(inputs: Inputs, weights: str) -> Inputs:
