@@ -127,9 +127,16 @@ def _wrapper(name: str, apis: Mapping[str, Api], defaults: Arguments) -> Api:
 
     def declare(call: Call) -> Settings:
         inner = apis[call["task"]]
-        args = {name: call[name] for name in inner.by_name}
+        args = {
+            parameter.name: call[parameter.name]
+            for parameter in inner.parameters
+            if parameter.name in call.args or call[parameter.name] != parameter.default
+        }
+        if is_function(call):
+            require_numbers(call)
         for count in (NUM_CLASSES.name, NUM_LABELS.name):
-            reject_if(args.get(count, 0) is None, "ValueError", f"this task needs {count}")
+            missing = args.get(count, 0) is None
+            reject_if(missing, ("ValueError", "AssertionError"), f"this task needs {count}")
         return call.through(inner, args)
 
     parameters = {p.name: p for api in apis.values() for p in api.parameters}
