@@ -11,13 +11,13 @@ from metricparity.cases.calls import read_calls
 from metricparity.cases.case import Case, Raises
 from metricparity.cases.expected import read_expected
 from metricparity.cases.problems import BadCases, Problem, Problems
-from metricparity.cases.schema import DTYPES, FORMAT, CaseSpec, FileSpec
+from metricparity.cases.schema import DTYPES, FLOAT_DTYPES, FORMAT, CaseSpec, FileSpec
 from metricparity.cases.yamlfile import Lined
 from metricparity.errors import InputError, choose
 from metricparity.model.arrays import Given, as_array, as_weights
 from metricparity.model.conventions import Setting, Settings
 from metricparity.model.definition import Metric
-from metricparity.model.inputs import Array
+from metricparity.model.inputs import SEGMENTATION, Array
 from metricparity.model.values import Bounds
 from metricparity.reference.metrics import METRICS
 from metricparity.reference.stating import objections
@@ -157,14 +157,17 @@ def _arrays(
     spec: CaseSpec, metric: Metric | None, entry: Lined, problems: Problems
 ) -> dict[str, Array] | None:
     known = len(problems.found)
-    dtype = metric.takes.case_dtype if metric else "float64"
+    dtype = usual = metric.takes.case_dtype if metric else "float64"
+    masks = metric is None or SEGMENTATION in metric.takes.tasks
     arrays = {}
     with problems.caught(entry):
         dtype = choose(spec.dtype or dtype, DTYPES, "dtype", "dtype")
     for key in ("y_true", "y_pred"):
         with problems.caught(entry):
             scores = key == "y_pred" and (spec.prediction or "labels").lower() != "labels"
-            arrays[key] = _in_dtype(as_array(getattr(spec, key), key), dtype, scores, key)
+            array = as_array(getattr(spec, key), key, masks)
+            array = _in_dtype(array, dtype if dtype in FLOAT_DTYPES else usual, scores, key)
+            arrays[key] = array if dtype in FLOAT_DTYPES else _narrowed(array, dtype, masks, key)
     if spec.sample_weight is not None:
         with problems.caught(entry):
             arrays["sample_weight"] = as_weights(spec.sample_weight)
@@ -177,3 +180,15 @@ def _in_dtype(array: Array, dtype: str, scores: bool, key: str) -> Array:
     if np.abs(array).max() > np.finfo(dtype).max:
         raise InputError(f"{key} has a value too large for {dtype}. Set `dtype` to float64.", key)
     return array.astype(dtype)
+
+
+def _narrowed(array: Array, dtype: str, masks: bool, key: str) -> Array:
+    """Whole numbers in a narrower dtype, as images are stored. Floats and text stay as they are."""
+    if dtype == "bool" and not (masks and array.ndim > 2):
+        raise InputError("the dtype bool is only for masks. Leave `dtype` out.", "dtype")
+    if array.dtype.kind not in "iub":
+        return array
+    narrow = array.astype(dtype)
+    if (narrow != array).any():
+        raise InputError(f"{key} has a value that {dtype} cannot hold. Leave `dtype` out.", key)
+    return narrow

@@ -9,7 +9,8 @@ from metricparity.model.conventions import Convention
 from metricparity.reference.metrics import METRICS
 
 FORMAT = 1
-DTYPES = ("float16", "float32", "float64")
+FLOAT_DTYPES = ("float16", "float32", "float64")
+DTYPES = (*FLOAT_DTYPES, "bool", "uint8", "int32")
 
 
 def _as_text(value: object) -> object:
@@ -62,7 +63,9 @@ class CaseSpec(Spec):
     task: str | None = None
     prediction: str | None = None
     classes: Any = Field(None, description="A count, or a list of labels in column order.")
-    dtype: str | None = Field(None, description="The dtype of the floats in y_true and y_pred.")
+    dtype: str | None = Field(
+        None, description="The dtype of the floats in y_true and y_pred, or of their integers."
+    )
 
 
 class FileSpec(Spec):

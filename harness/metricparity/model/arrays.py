@@ -47,8 +47,11 @@ class Given:
         return tuple(key for key in ("task", "prediction", "classes") if getattr(self, key) is None)
 
 
-def as_array(values: object, key: str) -> Array:
-    """A rectangular, non-empty array of finite numbers or of text. Booleans become 0 and 1."""
+def as_array(values: object, key: str, masks: bool = False) -> Array:
+    """A rectangular, non-empty array of finite numbers or of text.
+
+    Booleans become 0 and 1, except in a stack of images for a metric that takes `masks`.
+    """
     try:
         array = np.asarray(values)
     except ValueError:
@@ -63,7 +66,7 @@ def as_array(values: object, key: str) -> Array:
     if array.dtype.kind == "O" or (array.dtype.kind == "U" and isinstance(values, list | tuple)):
         array = _from_objects(np.asarray(values, dtype=object), key)
     if array.dtype.kind == "b":
-        return array.astype(np.int64)
+        return array if masks and array.ndim > 2 else array.astype(np.int64)
     if array.dtype.kind not in "iufU":
         raise InputError(f"{key} must hold numbers or text, not {array.dtype}.", key)
     if array.dtype.kind == "f" and not np.isfinite(array).all():

@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 Label: TypeAlias = int | str
 
+SEGMENTATION = "segmentation"
+"""The task of masks, whose rows are images."""
+
 _NUMERAL = re.compile(r"[-+]?([\d_.]+(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 
 
