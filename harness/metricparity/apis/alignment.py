@@ -108,7 +108,9 @@ def _class_parameter(api: Api) -> str | None:
 
 
 def _for_class(call: Call, label: Argument) -> Call:
-    return replace(call, args={**call.args, str(_class_parameter(call.api)): label})
+    name = str(_class_parameter(call.api))
+    listed = isinstance(call.args.get(name), list)
+    return replace(call, args={**call.args, name: [label] if listed else label})
 
 
 class _Search:
@@ -144,8 +146,11 @@ class _Search:
         first = goals[0]
         turns = [(goal, replace(call, inputs=goal.inputs)) for goal in goals]
         if first.each_class:
-            labels = first.inputs.classes
-            turns = [(first.asking(positive_label=c), _for_class(call, c)) for c in labels]
+            turns = [
+                (goal.asking(positive_label=c), _for_class(turn, c))
+                for goal, turn in turns
+                for c in first.inputs.classes
+            ]
         for goal, turn in turns:
             left = self.leftovers(goal, turn) if goal.layers == first.layers else None
             if left is None or (latent is not None and not set(left) <= set(latent)):

@@ -18,7 +18,7 @@ from metricparity.apis.declarations import (
 from metricparity.apis.installed import Installed
 from metricparity.apis.parameters import OMITTED, REQUIRED, Argument, Arguments, Parameter, Wish
 from metricparity.model.conventions import Setting, Settings
-from metricparity.model.inputs import Inputs
+from metricparity.model.inputs import SEGMENTATION, Inputs
 from metricparity.recipes.goal import Layout
 from metricparity.recipes.source import Names, keywords
 from metricparity.reference.metrics import METRICS
@@ -61,6 +61,8 @@ class Api:
     takes_weights: bool = True
     declares_soft_truth: bool = False
     """Whether `declare` covers a y_true that has fractions in place of labels."""
+    declares_masks: bool = False
+    """Whether `declare` covers stacks of images."""
     arithmetic: str = "float64"
     versions: str = ""
     """The releases that have it, as a requirement."""
@@ -127,6 +129,8 @@ class Call:
             present = self.installed.has(self.api.by_name[name].versions)
             reject_if(not present, "TypeError", f"this release has no argument `{name}`")
         undeclared_if(self.inputs.soft and not self.api.declares_soft_truth, "y_true has fractions")
+        masks = self.inputs.task == SEGMENTATION
+        undeclared_if(masks and not self.api.declares_masks, "it is not meant for masks")
         return self.api.declare(self)
 
     def through(self, api: Api, args: Arguments, inputs: Inputs | None = None) -> Settings:

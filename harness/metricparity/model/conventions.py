@@ -78,6 +78,8 @@ class Convention:
     """Whether people usually state it."""
     marginal: bool = False
     """Whether it only guards an extreme, so that a recipe may differ in it where that is idle."""
+    plain: Setting = None
+    """If set, the only value under which labels may be decided or encoded outside a library."""
 
     def parse(self, given: object) -> Setting:
         if self.sweeps and isinstance(given, list | tuple) and given:

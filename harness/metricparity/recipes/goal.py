@@ -10,7 +10,7 @@ import numpy as np
 
 from metricparity.model.conventions import Setting, Settings
 from metricparity.model.definition import Definition
-from metricparity.model.inputs import Array, Inputs
+from metricparity.model.inputs import SEGMENTATION, Array, Inputs
 from metricparity.recipes.source import Names, indented
 
 _PREPARED = Names("truth", "predicted", "weights")
@@ -56,6 +56,14 @@ class Goal:
     @cached_property
     def effective(self) -> Settings:
         return self.definition.effective(self.inputs)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it has a row for each label, and no setting that a step on labels would upset."""
+        conventions = self.definition.metric.by_name
+        return self.inputs.task != SEGMENTATION and all(
+            conventions[name].plain in (None, setting) for name, setting in self.effective.items()
+        )
 
     def then(self, *steps: "Step") -> "Goal":
         goal = self

@@ -14,6 +14,7 @@ MAX_ONE_HOT_CELLS = 500_000_000
 
 def encoded(goal: Goal) -> Goal:
     """Makes every label the integer position of its class, in a vector or a 0/1 matrix."""
+    need(goal.is_plain)
     goal = _plain_truth(_as_meant(goal.then(vectors)))
     inputs, names = goal.inputs, goal.names
     classes = inputs.classes
@@ -96,7 +97,7 @@ def _hardened(goal: Goal) -> Goal:
 
 def decided(goal: Goal) -> Goal:
     """Decides the classes outside the library."""
-    need("decision" in goal.effective)
+    need("decision" in goal.effective and goal.is_plain)
     if goal.effective["decision"] == "given":
         goal = goal.then(encoded) if goal.inputs.soft else goal
         need(not goal.inputs.scores and goal.effective["truth"] == "labels")

@@ -156,6 +156,8 @@ _DENOMINATOR_SIDES = {
     "recall": ("true",),
     "f1": ("true", "pred"),
     "fbeta": ("true", "pred"),
+    "iou": ("true", "pred"),
+    "dice": ("true", "pred"),
 }
 
 
@@ -163,7 +165,8 @@ def _filled(goal: Goal) -> Goal:
     """Puts the definition's zero_division where the library has put 0."""
     settings = goal.effective
     need(goal.definition.metric.name in _DENOMINATOR_SIDES and settings.get("beta") != 0)
-    need(settings.get("f_formula", "counts") == "counts" and not settings.get("epsilon"))
+    need(settings.get("f_formula", "counts") == "counts")
+    need(not settings.get("epsilon") or goal.definition.metric.name in ("iou", "dice"))
     sides = _DENOMINATOR_SIDES[goal.definition.metric.name]
     totals = (_totals(goal.inputs, goal.names, side, goal.inputs.weighted) for side in sides)
     fill = "np.nan" if settings["zero_division"] == "nan" else "1"
