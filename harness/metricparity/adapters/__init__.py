@@ -1,17 +1,37 @@
-"""One folder for each library. Each names its `ADAPTER`."""
+"""One folder for each library. Each names its `ADAPTER`, as does a third party's entry point."""
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from importlib import import_module
+from importlib.metadata import entry_points
 from pkgutil import iter_modules
 
 from metricparity.apis.adapter import Adapter
 from metricparity.errors import choose
 
-_FOUND: list[Adapter] = [
-    import_module(f"{__name__}.{folder.name}").ADAPTER for folder in iter_modules(__path__)
-]
+ENTRY_POINT = "metricparity.adapters"
 
-ADAPTERS: Mapping[str, Adapter] = {a.name: a for a in sorted(_FOUND, key=lambda a: a.order)}
+
+def _found() -> Iterator[Adapter]:
+    folders = (module.name for module in iter_modules(__path__) if module.ispkg)
+    own = [import_module(f"{__name__}.{folder}").ADAPTER for folder in folders]
+    yield from own
+    taken = {name for adapter in own for name in (adapter.name, *adapter.aliases)}
+    for entry in entry_points(group=ENTRY_POINT):
+        try:
+            adapter = entry.load()
+            if not isinstance(adapter, Adapter):
+                raise TypeError("it is not an Adapter")
+            if clashes := taken.intersection((adapter.name, *adapter.aliases)):
+                raise ValueError(f"the name {min(clashes)} is taken")
+        except Exception as error:
+            print(f"The adapter {entry.value} is left out: {error}", file=sys.stderr)
+            continue
+        taken.update((adapter.name, *adapter.aliases))
+        yield adapter
+
+
+ADAPTERS: Mapping[str, Adapter] = {a.name: a for a in sorted(_found(), key=lambda a: a.order)}
 
 
 def adapter_named(name: object) -> Adapter:

@@ -6,7 +6,7 @@ from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
-from types import ModuleType
+from types import SimpleNamespace
 
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Defect
@@ -58,9 +58,13 @@ class Adapter:
     """Variables that keep a user's settings out of a worker, given its folder. None unsets."""
     out_of_memory: tuple[str, ...] = ()
     """Its own exceptions for memory that it could not get."""
+    own_function: Usual | None = None
+    """For `module:function`: its one API, in place of a package of records."""
 
     @cached_property
-    def _parts(self) -> list[ModuleType]:
+    def _parts(self) -> list[object]:
+        if self.own_function:
+            return [SimpleNamespace(APIS=(self.own_function.api,), USUAL=(self.own_function,))]
         found = iter_modules(import_module(self.package).__path__)
         return [import_module(f"{self.package}.{module.name}") for module in found]
 
@@ -80,8 +84,14 @@ class Adapter:
         """Where the exact package versions for a release are kept, if they are."""
         return Path(import_module(self.package).__path__[0], "pins", f"{version}.txt")
 
+    @property
+    def as_default(self) -> Installed:
+        """What the default release looks like to a declaration, with no library running."""
+        companions = (r.companions for r in self.releases if r.version == self.default_version)
+        return Installed({self.name: self.default_version, **next(companions, {})})
+
     def is_checked(self, installed: Installed) -> bool:
-        return any(
+        return self.own_function is not None or any(
             _all_installed({self.name: release.version, **release.companions}.items(), installed)
             for release in self.releases
         )

@@ -27,7 +27,7 @@ Libraries = Annotated[
     typer.Option(
         "--lib",
         metavar="LIB",
-        help="NAME, NAME==VERSION or NAME@PYTHON. Repeats. "
+        help="NAME, NAME==VERSION, NAME@PYTHON, or your own module:function. Repeats. "
         "Default: tensorflow, mindspore, scikit-learn and evaluate.",
     ),
 ]
@@ -41,6 +41,20 @@ Tags = Annotated[
 ]
 Metrics = Annotated[
     list[str] | None, typer.Option("--metric", metavar="NAME", help="Only this metric. Repeats.")
+]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Set a convention. Repeats."),
+]
+Task = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="binary, multiclass, multilabel, regression, ..."),
+]
+Prediction = Annotated[
+    str | None, typer.Option(metavar="FORM", help="labels, probabilities or logits.")
+]
+Shard = Annotated[
+    str | None, typer.Option(metavar="I/N", help="Do the I-th of N parts, counted from 1.")
 ]
 Report = Annotated[
     ReportFormat | None,

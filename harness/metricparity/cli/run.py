@@ -17,6 +17,7 @@ def command(
     case: options.CaseIds = None,
     tag: options.Tags = None,
     metric: options.Metrics = None,
+    assignments: options.Assignments = None,
     detail: Annotated[
         bool | None,
         typer.Option(
@@ -37,10 +38,11 @@ def command(
     Exit codes: 0 nothing failed, 1 something failed, 2 bad input, 3 a needed library is
     unavailable.
     """
+    from metricparity.cases.assignments import read_assignments
     from metricparity.cases.reader import bundled_corpus, read_cases
     from metricparity.cases.selection import select
     from metricparity.cli import output
-    from metricparity.environments.spec import parse_libraries
+    from metricparity.errors import InputError
     from metricparity.render.markdown import markdown
     from metricparity.render.notes import closing_line
     from metricparity.render.overview import Overview
@@ -56,7 +58,12 @@ def command(
         timeout=timeout,
         memory=memory,
     )
-    specs = parse_libraries(settings.lib)
+    specs = settings.libraries(metric or (), read_assignments(assignments or ()))
+    if assignments and not any(spec.adapter.own_function for spec in specs):
+        raise InputError(
+            "here --set says what a --lib module:function computes. "
+            "A case's own conventions stand in its file."
+        )
     output.check_writable(out)
     cases = select(
         read_cases(settings.paths or [bundled_corpus()]), case or (), tag or (), metric or ()

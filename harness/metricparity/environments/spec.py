@@ -1,11 +1,13 @@
 """What `--lib` names."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from packaging.version import InvalidVersion, Version
 
 from metricparity.adapters import ADAPTERS, adapter_named
+from metricparity.adapters.own_function import Claim, function_adapter
 from metricparity.apis.adapter import Adapter
 from metricparity.errors import InputError, quoted
 
@@ -20,6 +22,8 @@ class LibrarySpec:
 
     @property
     def id(self) -> str:
+        if self.adapter.own_function:
+            return self.adapter.name
         return f"{self.adapter.name}-{self.version or 'own'}"
 
     @property
@@ -27,9 +31,17 @@ class LibrarySpec:
         return f"{self.adapter.name} {self.version}".strip()
 
 
-def parse_library(text: str) -> LibrarySpec:
-    """Reads `NAME`, `NAME==VERSION` or `NAME@PYTHON`."""
+def is_function(text: str) -> bool:
+    return ":" in text.partition("@")[0]
+
+
+def parse_library(text: str, claim: Claim | None = None) -> LibrarySpec:
+    """Reads `NAME`, `NAME==VERSION`, `NAME@PYTHON` or `module:function[@PYTHON]`."""
     name, at, python = (part.strip() for part in text.partition("@"))
+    if is_function(text):
+        if claim is None:
+            raise InputError(f"{name} needs exactly one --metric, to say what it computes.")
+        return LibrarySpec(function_adapter(name, claim), python=python or sys.executable)
     name, equals, version = (part.strip() for part in name.partition("=="))
     if (at and (equals or not python)) or any(sign in name for sign in "<>=~!"):
         raise InputError(f"--lib takes NAME, NAME==VERSION or NAME@PYTHON, not {quoted(text)}.")
@@ -48,11 +60,11 @@ def parse_library(text: str) -> LibrarySpec:
     return LibrarySpec(adapter, next(checked, str(wanted)))
 
 
-def parse_libraries(texts: Iterable[str]) -> list[LibrarySpec]:
+def parse_libraries(texts: Iterable[str], claim: Claim | None = None) -> list[LibrarySpec]:
     """The named libraries, once each; or the default ones if none is named."""
     texts = list(texts)
     if not texts:
         usual = (adapter for adapter in ADAPTERS.values() if adapter.runs_by_default)
         return [LibrarySpec(adapter, adapter.default_version, named=False) for adapter in usual]
-    specs = (parse_library(text) for text in texts if text.strip().lower() != "reference")
+    specs = (parse_library(text, claim) for text in texts if text.strip().lower() != "reference")
     return list({(spec.id, spec.python): spec for spec in specs}.values())

@@ -1,11 +1,10 @@
 """Runs cases through libraries, and judges what comes back."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from metricparity.cases.reader import bundled_corpus, read_cases
 from metricparity.cases.selection import select
-from metricparity.environments.spec import parse_libraries
 from metricparity.render import Run
 from metricparity.running.pipeline import run_cases
 from metricparity.running.settings import Settings
@@ -20,6 +19,7 @@ def run(
     case: str | Sequence[str] = (),
     tag: str | Sequence[str] = (),
     metric: str | Sequence[str] = (),
+    conventions: Mapping[str, object] = {},
     detail: bool = False,
     evaluate_dir: PathLike | None = None,
     timeout: float | None = None,
@@ -32,7 +32,7 @@ def run(
     settings = Settings.load(
         paths=paths, lib=lib, evaluate_dir=evaluate_dir, timeout=timeout, memory=memory
     )
-    specs = parse_libraries(settings.lib)
     ids, tags, metrics = ([each] if isinstance(each, str) else each for each in (case, tag, metric))
+    specs = settings.libraries(metrics, conventions)
     cases = select(read_cases(settings.paths or [bundled_corpus()]), ids, tags, metrics)
     return run_cases(cases, specs, settings.options(), each_other=detail)

@@ -72,6 +72,8 @@ class Library:
 
     @property
     def version(self) -> str:
+        if self.adapter.own_function:
+            return ""
         return self.spec.version or self.installed.packages.get(self.adapter.name, "unknown")
 
     def start(self) -> None:
@@ -113,6 +115,11 @@ class Library:
                     f"{name} reports a version that cannot be read: {error}"
                 ) from None
             return dict(outcome.value)
+        if self.adapter.own_function:
+            raise Unavailable(
+                f"{name} could not be imported: {_cause(outcome)}. Run from the folder that holds "
+                f"the module, or name the interpreter that has it: {name}@PYTHON."
+            )
         cure = (
             f"Install {name} for that interpreter, or leave out the @PYTHON."
             if self.spec.python

@@ -33,9 +33,21 @@ def run_cases(
         return run_in(session, cases, each_other)
 
 
-def run_in(session: Session, cases: Sequence[Case], each_other: bool = False) -> Run:
+def judge_cases(
+    session: Session, cases: Sequence[Case], only: Library | None = None
+) -> dict[Library, Judged]:
+    """Each case's direct and aligned calls, in every library or `only` in one."""
     targets = {case: own_target(case) for case in cases}
-    first = session.run(lambda library: [p for c in cases for p in _plan(c, targets[c], library)])
+
+    def plan(library: Library) -> list[Planned]:
+        chosen = cases if only in (None, library) else ()
+        return [planned for case in chosen for planned in _plan(case, targets[case], library)]
+
+    return session.run(plan)
+
+
+def run_in(session: Session, cases: Sequence[Case], each_other: bool = False) -> Run:
+    first = judge_cases(session, cases)
     rounds = [first]
     if each_other:
         numbers = _other_numbers(first)
@@ -56,6 +68,8 @@ def _plan(case: Case, target: Target, library: Library) -> list[Planned]:
     if library.unavailable:
         return [Planned(case, USUAL_CALL, None), Planned(case, target.id, None, target=target)]
     direct = plan_direct(case, library.adapter, library.installed)
+    if library.adapter.own_function:
+        return direct
     return [*direct, plan_aligned(case, target, library.adapter, library.installed, direct)]
 
 
@@ -86,4 +100,5 @@ def _plan_others(numbers: list[tuple[Case, Target]], library: Library) -> list[P
         plan_aligned(case, target, library.adapter, library.installed, [])
         for case, target in numbers
         if target.library != library.adapter.name and not library.unavailable
+        if not library.adapter.own_function
     ]

@@ -89,7 +89,7 @@ def plan_direct(case: Case, adapter: Adapter, installed: Installed) -> list[Plan
 
 
 def _stated_calls(case: Case, adapter: Adapter, installed: Installed) -> Iterator[Planned]:
-    version = Version(installed.packages[adapter.name]).base_version
+    version = Version(installed.packages.get(adapter.name, "0")).base_version
     labels: list[str] = []
     for stated in case.calls:
         if stated.library != adapter.name or version not in stated.versions:

@@ -4,6 +4,7 @@ from typing import Any
 
 from metricparity import __version__
 from metricparity.cases.case import Case, Raises
+from metricparity.cases.writer import as_written
 from metricparity.model.inputs import Array
 from metricparity.recipes.source import Expression
 from metricparity.record import REFERENCE, CaseRecord, Raised, Result
@@ -23,8 +24,8 @@ def case_record(case: Case) -> CaseRecord:
         metric=case.definition.metric.name,
         conventions=case.definition.effective(inputs),
         definition=case.definition.signature(inputs),
-        y_true=_as_written(inputs.y_true),
-        y_pred=_as_written(inputs.y_pred),
+        y_true=as_written(inputs.y_true),
+        y_pred=as_written(inputs.y_pred),
         dtypes={"y_true": _dtype(inputs.y_true), "y_pred": _dtype(inputs.y_pred)},
         sample_weight=None if inputs.sample_weight is None else inputs.sample_weight.tolist(),
         batch_size=inputs.batch_size,
@@ -35,12 +36,6 @@ def case_record(case: Case) -> CaseRecord:
         expected=case.expected,
         value=case.value,
     )
-
-
-def _as_written(array: Array) -> Any:
-    """The shortest decimals that give these very floats back: 0.2, not 0.20000000298."""
-    narrow = array.dtype.kind == "f" and array.itemsize < 8
-    return (array.astype(str).astype(float) if narrow else array).tolist()
 
 
 def _dtype(array: Array) -> str:

@@ -70,7 +70,8 @@ class Session:
             own = [other for other in self.libraries if other.spec.id == library.spec.id]
             number = own.index(library) + 1 if len(own) > 1 else ""
             version = "" if library.unavailable else f"{library.version}-"
-            library.id = f"{library.adapter.name}-{version}own{number}"
+            suffix = number if library.adapter.own_function else f"-{version}own{number}"
+            library.id = f"{library.adapter.name}{suffix}"
 
 
 def _execute(library: Library, calls: list[Planned]) -> list[Outcome | None]:

@@ -2,15 +2,19 @@
 
 import os
 import tomllib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from metricparity.adapters.evaluate.scripts import FOLDER_VARIABLE
+from metricparity.adapters.own_function import Claim
+from metricparity.cases.assignments import stated_for
+from metricparity.environments.spec import LibrarySpec, is_function, parse_libraries
 from metricparity.errors import InputError, choose
 from metricparity.record import VERDICTS
+from metricparity.reference.metrics import METRICS
 from metricparity.running.session import Options, report_to_stderr
 from metricparity.worker.process import Limits
 
@@ -48,6 +52,16 @@ class Settings(BaseModel):
             error = invalid.errors()[0]
             name = str(error["loc"][0]).replace("_", "-")
             raise InputError(f"{where}{name}: {error['msg'].lower()}.") from None
+
+    def libraries(
+        self, metrics: Sequence[str] = (), assigned: Mapping[str, object] = {}
+    ) -> list[LibrarySpec]:
+        """A `module:function` among them computes the one metric, with the assigned conventions."""
+        claim = None
+        if len(metrics) == 1 and any(map(is_function, self.lib)):
+            metric = METRICS[choose(metrics[0], METRICS, "metric")]
+            claim = Claim(metric, stated_for([metric], assigned)[metric])
+        return parse_libraries(self.lib, claim)
 
     def options(self, report: Callable[[str, str], None] = report_to_stderr) -> Options:
         folder = self.evaluate_dir
