@@ -20,11 +20,11 @@ class Side:
     dtype: str | None = None
 
 
-def draw_given(chance: Chance, true: Side, pred: Side, **facts: Any) -> Given:
+def draw_given(chance: Chance, true: Side, pred: Side, least: int = 1, **facts: Any) -> Given:
     """Some rows of both sides, now and then with weights or batches."""
     weights = chance.pick(_WEIGHTS) if chance.sometimes(0.25) else None
     batch_size = chance.pick((1, 2, 3)) if chance.sometimes(0.3) else None
-    rows = chance.several(lambda: (true.row(), pred.row(), chance.pick(weights or (1,))))
+    rows = chance.several(lambda: (true.row(), pred.row(), chance.pick(weights or (1,))), least)
     truths, predictions, weight = zip(*rows, strict=True)
     return Given(
         np.array(truths, true.dtype),

@@ -75,7 +75,7 @@ def classes_as_rows(goal: Goal) -> Sequence[Goal]:
 
 def _rows_as_classes(goal: Goal) -> Goal:
     average = goal.effective.get("average")
-    need(average in ("samples", "per_sample") and goal.effective["class_set"] == "declared")
+    need(average in ("samples", "per_sample") and goal.effective.get("class_set") == "declared")
     goal = goal.then(indicators)
     if average == "samples":
         weights = goal.names.weight if goal.inputs.weighted else None
@@ -97,6 +97,7 @@ def _transposed(goal: Goal) -> Goal:
 def _per_class(goal: Goal) -> Goal:
     """The goal of all classes' values, with 0 for 0/0, inside the code that finishes the job."""
     need(goal.effective.get("average") in _CLASS_AVERAGES and not goal.inputs.batched)
+    need("class_set" in goal.definition.settings)
     need(not isinstance(goal.effective.get("threshold"), tuple))
     need(goal.effective.get("no_support", "macro") == "macro")
     fills = goal.effective.get("zero_division", 0) != 0
