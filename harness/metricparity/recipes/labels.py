@@ -37,7 +37,7 @@ def encoded(goal: Goal) -> Goal:
     renamed = {
         name: _positions(goal.effective[name], classes)
         for name in ("positive_label", "class_set")
-        if name in goal.effective
+        if name in goal.effective and goal.effective.get("unit") != "cell"
     }
     goal = goal.preparing("encode labels", true=true, pred=pred, classes=tuple(range(len(classes))))
     return goal.asking(**renamed)
@@ -103,6 +103,8 @@ def decided(goal: Goal) -> Goal:
         need(not goal.inputs.scores and goal.effective["truth"] == "labels")
         return goal.then(vectors).asking(decision="given")
     goal = goal.then(encoded, _rounded, on_logit_scale)
+    need(goal.effective.get("ties") != "unspecified" or goal.effective["decision"] != "top_k_hit")
+    goal = goal.then(label_truth) if goal.effective["decision"] == "top_k_hit" else goal
     decision, by_cell = goal.effective["decision"], goal.effective.get("unit") == "cell"
     goal = goal.preparing(
         decision.replace("_", " "), pred=_decision(goal), prediction="labels", inferred=()
@@ -161,12 +163,14 @@ def _decision(goal: Goal) -> str:
     decision = settings["decision"]
     if decision == "truncate":
         return f"{pred}.astype(int)"
+    true = goal.names.true
+    if decision == "exact":
+        return f"np.where({pred} == {true}, {true}, 1 - {true})"
     if decision == "argmax":
-        if not matrix:
-            return f"np.zeros(len({pred}), int)"
-        if settings["ties"] == "first":
-            return f"{pred}.argmax(axis=1)"
-        return f"{len(goal.inputs.classes) - 1} - {pred}[:, ::-1].argmax(axis=1)"
+        return _highest(goal) if matrix else f"np.zeros(len({pred}), int)"
+    if decision == "top_k_hit":
+        place = f"{_ranks(pred, settings['ties'])}[np.arange(len({true})), {true}]"
+        return f"np.where({place} < {settings['top_k']}, {true}, {_highest(goal)})"
     tests = []
     if "top_k" in settings:
         need(matrix)
@@ -183,9 +187,16 @@ def _decision(goal: Goal) -> str:
     return f"({joined}).astype(int)"
 
 
+def _highest(goal: Goal) -> str:
+    pred = goal.names.pred
+    if goal.effective["ties"] == "last":
+        return f"{len(goal.inputs.classes) - 1} - {pred}[:, ::-1].argmax(axis=1)"
+    return f"{pred}.argmax(axis=1)"
+
+
 def _ranks(scores: str, ties: str) -> str:
     """Each score's place in its row, 0 for the highest."""
-    if ties == "first":
+    if ties != "last":
         return f'np.argsort(-{scores}, kind="stable").argsort()'
     return f'np.argsort({scores}, kind="stable")[:, ::-1].argsort()'
 
@@ -194,6 +205,7 @@ def tie_free(goal: Goal) -> Goal:
     """Replaces scores by their ranks, so that the library meets no tie."""
     need(goal.effective.get("ties") in ("first", "last") and "decision" not in goal.effective)
     goal = goal.then(encoded, _rounded)
+    goal = goal.asking(top_k=min(goal.definition.get("top_k", 1), goal.inputs.columns))
     ranks = _ranks(goal.names.pred, goal.effective["ties"])
     return goal.preparing(
         "break ties", pred=f'-{ranks}.astype("float32")', prediction="logits", untied=True
@@ -249,6 +261,27 @@ def _one_hot(goal: Goal, name: str) -> str:
     size = len(goal.inputs.classes)
     need(size * max(size, goal.inputs.rows) <= MAX_ONE_HOT_CELLS)
     return f"np.eye({size}, dtype=int)[{name}]"
+
+
+def zero_and_one(goal: Goal) -> Goal:
+    """Makes the positive class 1, and every other 0."""
+    need(goal.effective.get("average") == "binary")
+    goal = goal.then(label_vectors)
+    label, names = literal(goal.effective["positive_label"]), goal.names
+    return goal.asking(positive_label=1).preparing(
+        "one class against the rest",
+        true=f"({names.true} == {label}).astype(int)",
+        pred=f"({names.pred} == {label}).astype(int)",
+        task="binary",
+        classes=(0, 1),
+    )
+
+
+def with_spare_class(goal: Goal) -> Goal:
+    """Declares a third class that never occurs, for a metric in which that counts for nothing."""
+    goal = goal.then(label_vectors, encoded)
+    need(goal.inputs.classes == (0, 1) and goal.effective["class_set"] == "declared")
+    return goal.reading(task="multiclass", classes=(0, 1, 2), inferred=())
 
 
 def indicators(goal: Goal) -> Goal:

@@ -37,7 +37,9 @@ def check_arguments(call: Call) -> None:
         require_numbers(call)
     given = {name: call[name] for name in call.api.by_name}
     for count in ("num_classes", "num_labels"):
-        reject_if(given.get(count, 2) < 2, "ValueError", f"{count} must be at least 2")
+        # Some classes allocate their state before they validate.
+        errors = ("ValueError", "RuntimeError") if given.get(count, 2) < 0 else "ValueError"
+        reject_if(given.get(count, 2) < 2, errors, f"{count} must be at least 2")
     threshold, beta = given.get("threshold", 0.5), given.get("beta", 1.0)
     in_range = isinstance(threshold, float) and 0 <= threshold <= 1
     reject_if(not in_range, "ValueError", "threshold must be a float in [0, 1]")

@@ -17,6 +17,7 @@ def _cells_pooled(goal: Goal) -> Goal:
     effective = goal.effective
     need(effective.get("average") == "micro" or effective.get("unit") == "cell")
     need(effective.get("scale") != "count" and not goal.inputs.batched)
+    need(effective.get("per_class", "pooled") == "pooled")
     need(effective.get("class_set", "declared") == "declared" or "unit" in effective)
     goal = goal.then(indicators)
     names, size = goal.names, len(goal.inputs.classes)
@@ -28,8 +29,6 @@ def _cells_pooled(goal: Goal) -> Goal:
         task="binary",
         classes=(0, 1),
     )
-    if "class_set" in effective and "unit" in effective and effective["class_set"] == "declared":
-        need(size == 2)
     return flat.asking(average="binary", positive_label=1, unit="row")
 
 

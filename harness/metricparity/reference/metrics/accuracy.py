@@ -21,6 +21,7 @@ from metricparity.reference.stages.decide import (
     as_cells,
     decide,
 )
+from metricparity.reference.stages.reduce import PER_CLASS, over_columns
 from metricparity.reference.stages.scale import SHARE_SCALE, share
 
 
@@ -41,6 +42,17 @@ UNIT = Convention(
     applies_to="inputs with one column per class",
 )
 
+UNIT_BY_TASK = replace(
+    UNIT,
+    default=lambda inputs, stated: "cell" if inputs.task == "multilabel" else "row",
+    default_rule="cell for a multilabel task, else row",
+)
+
+# Every column has as many cells as the next, so their mean is the pooled value.
+_PER_CLASS = replace(
+    PER_CLASS, simplest=lambda value, scope: "pooled" if value == "mean" else value
+)
+
 RANK_TIES = replace(
     TIES,
     values={
@@ -53,20 +65,36 @@ RANK_TIES = replace(
 )
 
 
-def accuracy(inputs: Inputs, definition: Definition) -> float:
+def counts_cells(inputs: Inputs, definition: Definition) -> bool:
+    return definition["unit"] == "cell" and (inputs.true_matrix or inputs.pred_matrix)
+
+
+def accuracy(inputs: Inputs, definition: Definition) -> float | Array:
     """rows that are right / rows"""
-    return share(rightness(inputs, definition), inputs.sample_weight, definition["scale"])
+    return _share_that_is(True, inputs, definition)
 
 
-def rightness(inputs: Inputs, definition: Definition) -> Array:
-    """How right each row is, from 0 to 1."""
-    decided = decide(inputs, definition)
-    by_cell = definition["unit"] == "cell" and (inputs.true_matrix or inputs.pred_matrix)
+def hamming_loss(inputs: Inputs, definition: Definition) -> float | Array:
+    """labels that are wrong / labels"""
+    return _share_that_is(False, inputs, definition)
+
+
+def _share_that_is(right: bool, inputs: Inputs, definition: Definition) -> float | Array:
+    decided, scale = decide(inputs, definition), definition["scale"]
+    weight, by_cell = decided.weight, counts_cells(inputs, definition)
     if isinstance(decided, Pairs) and not by_cell:
-        return np.asarray(decided.truth == decided.predicted)
+        equal = decided.truth == decided.predicted
+        return share(equal if right else ~equal, weight, scale)
     cells = as_cells(decided)
-    right = cells.truth == cells.predicted
-    return np.asarray(right.mean(axis=1) if by_cell else right.all(axis=1))
+    equal = cells.truth == cells.predicted
+    if not by_cell:
+        return share(equal.all(axis=1) == right, weight, scale)
+    hits = equal if right else ~equal
+    if definition["per_class"] in ("pooled", "mean"):
+        return share(hits.mean(axis=1), weight, scale)
+    shares = np.array([share(column, weight, scale) for column in hits.T])
+    support = cells.truth.sum(axis=0) if weight is None else weight @ cells.truth
+    return over_columns(shares, support, definition["per_class"])
 
 
 def top_k_accuracy(inputs: Inputs, definition: Definition) -> float | Bounds:
@@ -104,10 +132,16 @@ def _top_k_share(inputs: Inputs, definition: Definition, ties: str) -> float:
 
 METRICS = (
     Metric(
+        name="hamming_loss",
+        takes=CLASSIFICATION,
+        function=hamming_loss,
+        conventions=(*DECIDE, UNIT_BY_TASK, _PER_CLASS, SHARE_SCALE, *BATCH),
+    ),
+    Metric(
         name="accuracy",
         takes=CLASSIFICATION,
         function=accuracy,
-        conventions=(*DECIDE, UNIT, SHARE_SCALE, *BATCH),
+        conventions=(*DECIDE, UNIT, _PER_CLASS, SHARE_SCALE, *BATCH),
     ),
     Metric(
         name="top_k_accuracy",

@@ -11,19 +11,19 @@ from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.metrics.accuracy import UNIT
 from metricparity.reference.stages.batch import BATCH
 from metricparity.reference.stages.count import (
+    OUTSIDE,
     REPORTED,
     count_by_class,
     positions,
     reported_classes,
+    spilled,
 )
 from metricparity.reference.stages.decide import (
     DECIDE,
-    Decided,
     Pairs,
-    as_cells,
     as_pairs,
+    cell_pairs,
     decide,
-    require_yes_or_no,
 )
 from metricparity.reference.stages.divide import ratio
 
@@ -40,22 +40,6 @@ MATRIX_UNIT = replace(
     default_rule="class for a multilabel task, else row",
     applies=lambda scope: True,
     applies_to="",
-)
-
-OUTSIDE = Convention(
-    name="outside",
-    stage=Stage.COUNT,
-    summary="What becomes of a row with a label outside the reported classes.",
-    values={
-        "dropped": "It is not counted.",
-        "spills": "It lands in the cell at truth * classes + prediction, which is another's.",
-    },
-    default="dropped",
-    applies=lambda scope: (
-        scope.effective["unit"] == "row" and isinstance(scope.effective["class_set"], tuple)
-    ),
-    applies_to="a class_set that lists labels",
-    bugs=frozenset({"spills"}),
 )
 
 NORMALISE = Convention(
@@ -81,31 +65,20 @@ def confusion_matrix(inputs: Inputs, definition: Definition) -> Array:
         n = count_by_class(decided, reported_classes(decided, inputs, definition))
         matrix = np.stack([n.tn, n.fp, n.fn, n.tp], axis=1).reshape(-1, 2, 2)
     else:
-        pairs = _cell_pairs(decided) if definition["unit"] == "cell" else as_pairs(decided)
-        classes = reported_classes(pairs, inputs, definition)
-        matrix = tabulate(pairs, classes, spills=definition["outside"] == "spills")
+        by_cell = definition["unit"] == "cell"
+        pairs = cell_pairs(decided) if by_cell else spilled(as_pairs(decided), definition)
+        matrix = tabulate(pairs, reported_classes(pairs, inputs, definition))
     if definition["normalise"] == "none":
         return matrix
     return ratio(matrix, matrix.sum(_TOTALLED_AXES[definition["normalise"]], keepdims=True), 0)
 
 
-def tabulate(pairs: Pairs, classes: tuple[Label, ...], spills: bool = False) -> Array:
+def tabulate(pairs: Pairs, classes: tuple[Label, ...]) -> Array:
     size = len(classes)
     if size > MAX_MATRIX_CLASSES:
         raise Meaningless(f"a confusion matrix has at most {MAX_MATRIX_CLASSES:,} classes.")
-    if spills and classes == tuple(range(size)):
-        cell = (pairs.truth * size + pairs.predicted).astype(np.intp)
-        if cell.min() >= 0 and cell.max() < size**2:
-            return np.bincount(cell, pairs.weight, size**2).reshape(size, size)
     cell = positions(pairs.truth, classes) * (size + 1) + positions(pairs.predicted, classes)
     return np.bincount(cell, pairs.weight, (size + 1) ** 2).reshape(size + 1, -1)[:size, :size]
-
-
-def _cell_pairs(decided: Decided) -> Pairs:
-    cells = as_cells(decided)
-    require_yes_or_no(cells)
-    weight = None if cells.weight is None else np.repeat(cells.weight, len(cells.classes))
-    return Pairs(1 * cells.truth.reshape(-1), 1 * cells.predicted.reshape(-1), (0, 1), weight)
 
 
 METRICS = (

@@ -10,10 +10,22 @@ from metricparity.model.definition import Definition, Metric
 from metricparity.model.inputs import Array, Inputs
 from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.stages.batch import BATCH
-from metricparity.reference.stages.count import REPORTED, Counts
+from metricparity.reference.stages.count import (
+    CLASS_SET_WITH_NEGATIVES,
+    IGNORED_CLASS,
+    OUTSIDE,
+    REPORTED,
+    Counts,
+)
 from metricparity.reference.stages.decide import DECIDE
 from metricparity.reference.stages.divide import EPSILON, ZERO_DIVISION, ratio
-from metricparity.reference.stages.reduce import AVERAGE, NO_SUPPORT, POSITIVE_LABEL, averaged
+from metricparity.reference.stages.reduce import (
+    AVERAGE,
+    NO_SUPPORT,
+    NO_SUPPORT_WITH_NEGATIVES,
+    POSITIVE_LABEL,
+    averaged,
+)
 
 BETA = Convention(
     name="beta",
@@ -82,17 +94,60 @@ def fbeta(n: Counts, definition: Definition) -> Array:
     return score
 
 
-def rate_metric(rate: Callable[[Counts, Definition], Array], *own: Convention) -> Metric:
+def miss_rate(n: Counts, definition: Definition) -> Array:
+    """FN / (TP + FN)"""
+    return ratio(n.fn, n.tp + n.fn, definition["zero_division"])
+
+
+def specificity(n: Counts, definition: Definition) -> Array:
+    """TN / (TN + FP)"""
+    return ratio(n.tn, n.tn + n.fp, definition["zero_division"])
+
+
+def npv(n: Counts, definition: Definition) -> Array:
+    """TN / (TN + FN)"""
+    return ratio(n.tn, n.tn + n.fn, definition["zero_division"])
+
+
+def true_positives(n: Counts, definition: Definition) -> Array:
+    """TP: the rows in which a class is true and predicted"""
+    return n.tp
+
+
+def false_positives(n: Counts, definition: Definition) -> Array:
+    """FP: the rows in which a class is predicted but not true"""
+    return n.fp
+
+
+def true_negatives(n: Counts, definition: Definition) -> Array:
+    """TN: the rows in which a class is neither true nor predicted"""
+    return n.tn
+
+
+def false_negatives(n: Counts, definition: Definition) -> Array:
+    """FN: the rows in which a class is true but not predicted"""
+    return n.fn
+
+
+_OF_POSITIVES = (*REPORTED, OUTSIDE, ZERO_DIVISION, NO_SUPPORT)
+_ALL_CLASSES = (CLASS_SET_WITH_NEGATIVES, IGNORED_CLASS, OUTSIDE)
+_OF_NEGATIVES = (*_ALL_CLASSES, ZERO_DIVISION, NO_SUPPORT_WITH_NEGATIVES)
+
+
+def rate_metric(
+    rate: Callable[[Counts, Definition], Array],
+    *own: Convention,
+    averaging: tuple[Convention, ...] = _OF_POSITIVES,
+) -> Metric:
     @wraps(rate)
     def function(inputs: Inputs, definition: Definition) -> Array:
         return averaged(lambda n: rate(n, definition), inputs, definition)
 
-    averaging = (AVERAGE, POSITIVE_LABEL, *REPORTED, ZERO_DIVISION, NO_SUPPORT)
     return Metric(
         name=rate.__name__,
         takes=CLASSIFICATION,
         function=function,
-        conventions=(*DECIDE, *averaging, *own, *BATCH),
+        conventions=(*DECIDE, AVERAGE, POSITIVE_LABEL, *averaging, *own, *BATCH),
     )
 
 
@@ -101,4 +156,11 @@ METRICS = (
     rate_metric(recall),
     rate_metric(f1, EPSILON, F_FORMULA),
     rate_metric(fbeta, BETA, EPSILON, F_FORMULA),
+    rate_metric(miss_rate),
+    rate_metric(specificity, averaging=_OF_NEGATIVES),
+    rate_metric(npv, averaging=_OF_NEGATIVES),
+    *(
+        rate_metric(count, averaging=(*_ALL_CLASSES, NO_SUPPORT_WITH_NEGATIVES))
+        for count in (true_positives, false_positives, true_negatives, false_negatives)
+    ),
 )

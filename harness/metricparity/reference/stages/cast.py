@@ -6,6 +6,8 @@ from metricparity.model.conventions import Convention, Scope, Stage
 from metricparity.model.definition import Definition, Meaningless
 from metricparity.model.inputs import Array, Inputs, Label
 
+_COMPARING = ("accuracy", "hamming_loss")
+
 
 def _simplest_truth(truth: str, scope: Scope) -> str:
     inputs = scope.inputs
@@ -17,6 +19,8 @@ def _simplest_truth(truth: str, scope: Scope) -> str:
         return truth if inputs.task == "multilabel" else "labels"
     if truth == "ones_as_zero":
         return truth
+    if truth == "cells":
+        return truth if inputs.true_matrix and inputs.pred_matrix else "labels"
     if inputs.true_matrix and inputs.pred_matrix:
         return "labels"
     if truth in ("nonzero", "amount"):
@@ -39,6 +43,8 @@ TRUTH = Convention(
         "rounded": "A soft label counts as the nearer of 0 and 1, and 0.5 as 0. A multiclass row "
         "counts as its highest column.",
         "truncated": "A soft label loses its fraction, so only exactly 1 is true.",
+        "cells": "Where both sides have columns, each cell is taken for the label of a row of its "
+        "own, so one-hot truth has only the classes 0 and 1.",
         "ones_as_zero": "As `index`, but a batch whose labels are all 1 is taken for one-hot rows "
         "of a single column, and so for class 0.",
     },
@@ -71,13 +77,13 @@ def cast_truth(inputs: Inputs, definition: Definition) -> tuple[Array, tuple[Lab
     """The truth, as a vector of labels or a 0/1 matrix, and the class of each score column."""
     reading = definition["truth"]
     if inputs.soft:
-        return _hardened(inputs, reading), inputs.classes
+        return _read_soft(inputs, definition), inputs.classes
     if inputs.true_matrix:
         if reading == "argmax":
             return labels_at(inputs.y_true.argmax(axis=1), inputs.classes), inputs.classes
         return inputs.y_true, inputs.classes
     truth = inputs.y_true.reshape(-1)
-    if reading in ("labels", "argmax", "rounded", "truncated"):
+    if reading in ("labels", "argmax", "rounded", "truncated", "cells"):
         return truth, inputs.classes
     if inputs.text:
         raise Meaningless(f"text labels cannot be read as `{reading}`.", "truth")
@@ -97,8 +103,15 @@ def cast_truth(inputs: Inputs, definition: Definition) -> tuple[Array, tuple[Lab
     return truth, tuple(range(columns))
 
 
-def _hardened(inputs: Inputs, reading: str) -> Array:
+def _read_soft(inputs: Inputs, definition: Definition) -> Array:
+    reading = definition["truth"]
     truth = inputs.y_true if inputs.true_matrix else inputs.y_true.reshape(-1)
+    if reading == "amount":
+        return truth.astype(np.float64)
+    if reading == "number" and definition.metric.name in _COMPARING:
+        # Only a test for equality can use such a label, and it is made in the scores' dtype.
+        return truth.astype(cast_scores(inputs, definition).dtype) if inputs.scores else truth
+    reading = "truncated" if reading == "cells" and inputs.true_matrix else reading
     one_per_row = reading == "argmax" or (reading == "rounded" and inputs.task != "multilabel")
     if inputs.true_matrix and one_per_row:
         return labels_at(truth.argmax(axis=1), inputs.classes)

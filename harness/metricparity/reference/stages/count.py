@@ -1,6 +1,6 @@
 """Count: which classes are reported, and their true and false positives and negatives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,6 +61,30 @@ CLASS_SET = Convention(
     simplest=_simplest_class_set,
 )
 
+
+def _simplest_with_negatives(class_set: Setting, scope: Scope) -> Setting:
+    if scope.effective.get("average") == "weighted":
+        return _simplest_class_set(class_set, scope)
+    return _simplest_class_set(
+        class_set, replace(scope, effective={**scope.effective, "average": "macro"})
+    )
+
+
+CLASS_SET_WITH_NEGATIVES = replace(CLASS_SET, simplest=_simplest_with_negatives)
+"""For metrics in which a class that never occurs still counts, by its true negatives."""
+
+
+def _simplest_ignored_class(ignored_class: Setting, scope: Scope) -> Setting:
+    effective = scope.effective
+    foreign = (
+        effective["ignore_class"] not in scope.inputs.classes
+        and effective["class_set"] in ("declared", "observed")
+        and effective["truth"] == "labels"
+        and not (scope.inputs.scores and effective["decision"] in ("given", "truncate"))
+    )
+    return "unreported" if foreign or effective["class_set"] == "in_truth" else ignored_class
+
+
 IGNORED_CLASS = Convention(
     name="ignored_class",
     stage=Stage.COUNT,
@@ -74,6 +98,24 @@ IGNORED_CLASS = Convention(
         scope.effective.get("ignore_class", "none") != "none" and "class_set" in scope.effective
     ),
     applies_to="an ignore_class, with any average but binary",
+    simplest=_simplest_ignored_class,
+)
+
+OUTSIDE = Convention(
+    name="outside",
+    stage=Stage.COUNT,
+    summary="What becomes of a label outside the listed classes.",
+    values={
+        "dropped": "No class counts it, and a confusion matrix leaves out its row.",
+        "spills": "Its row lands in the cell at truth * classes + prediction, which is another's.",
+    },
+    default="dropped",
+    applies=lambda scope: (
+        scope.effective.get("unit", "row") == "row"
+        and isinstance(scope.effective.get("class_set"), tuple)
+    ),
+    applies_to="a class_set that lists labels",
+    bugs=frozenset({"spills"}),
 )
 
 REPORTED = (CLASS_SET, IGNORED_CLASS)
@@ -99,11 +141,20 @@ class Counts:
 def reported_classes(decided: Decided, inputs: Inputs, definition: Definition) -> tuple[Label, ...]:
     classes = _class_set(decided, definition["class_set"])
     ignored = ignored_label(inputs, definition)
-    if definition["ignored_class"] == "reported" or ignored not in classes:
+    if definition.get("ignored_class", "reported") == "reported" or ignored not in classes:
         return classes
     if len(classes) == 1:
         raise Meaningless("the only class is ignored, so there is none to report.", "ignore_class")
     return tuple(label for label in classes if label != ignored)
+
+
+def spilled(pairs: Pairs, definition: Definition) -> Pairs:
+    """The pairs as they are read back from the numbers of their cells."""
+    if definition.get("outside") != "spills" or not isinstance(definition["class_set"], tuple):
+        return pairs
+    size = len(definition["class_set"])
+    truth, predicted = np.divmod((pairs.truth * size + pairs.predicted).astype(np.intp), size)
+    return replace(pairs, truth=truth, predicted=predicted)
 
 
 def _class_set(decided: Decided, class_set: Setting) -> tuple[Label, ...]:
@@ -182,24 +233,22 @@ def _outcomes(cells: Cells, classes: tuple[Label, ...]) -> tuple[Array, Array, A
             raise Meaningless(f"the class {quoted(missing[0])} has no column.", "class_set")
         columns = [column_of[label] for label in classes]
         truth, predicted = truth[:, columns], predicted[:, columns]
-    absence = ~truth if truth.dtype == bool else 1 - truth.astype(np.int64, copy=False)
-    truth = truth if truth.dtype == bool else 1 - absence
+    if truth.dtype != bool:
+        truth = truth.astype(np.float64 if truth.dtype.kind == "f" else np.int64, copy=False)
+    absence = ~truth if truth.dtype == bool else 1 - truth
     return truth * predicted, absence * predicted, truth * ~predicted, absence * ~predicted
 
 
 def _count_pairs(pairs: Pairs, classes: tuple[Label, ...]) -> Counts:
     truth, predicted = positions(pairs.truth, classes), positions(pairs.predicted, classes)
-    wrong = truth != predicted
-
-    def tally(weight: Array | None) -> tuple[Array, Array, Array, Array]:
-        size = len(classes)
-        by_truth = np.bincount(2 * truth + wrong, weight, 2 * size + 2)
-        by_prediction = np.bincount(2 * predicted + wrong, weight, 2 * size + 2)
-        tp, fn, fp = by_truth[0:-2:2], by_truth[1:-2:2], by_prediction[1:-2:2]
-        return tp, fp, fn, by_truth.sum() - tp - fp - fn
-
-    tp, fp, fn, tn = tally(pairs.weight)
+    wrong, size = truth != predicted, len(classes)
+    by_truth = np.bincount(2 * truth + wrong, pairs.weight, 2 * size + 2)
+    by_prediction = np.bincount(2 * predicted + wrong, pairs.weight, 2 * size + 2)
+    tp, fn, fp = by_truth[0:-2:2], by_truth[1:-2:2], by_prediction[1:-2:2]
+    total = by_truth.sum()
+    tn = total - tp - fp - fn
     if pairs.weight is not None:
-        # Subtraction leaves a rounding error where there should be a zero to divide by.
-        tn = np.where(tally(1.0 * (pairs.weight > 0))[3] == 0, 0.0, tn)
+        # Subtraction loses the digits of a small remainder. At most two classes have one.
+        for position in np.flatnonzero(tn < total / 4):
+            tn[position] = pairs.weight @ ((truth != position) & (predicted != position))
     return Counts(tp, fp, fn, tn)

@@ -28,7 +28,7 @@ from metricparity.reference.stages.transform import TRANSFORM, TRANSFORM_WHEN, o
 
 NEGLIGIBLE_MAXIMUM = 1e-9
 THRESHOLDED = ("threshold", "second_column", "top_k_and_threshold")
-RANKED = ("top_k", "top_k_and_threshold")
+RANKED = ("top_k", "top_k_and_threshold", "top_k_hit")
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def _default_decision(inputs: Inputs, stated: Settings) -> str:
 
 def _simplest_decision(decision: str, scope: Scope) -> str:
     inputs, settings = scope.inputs, scope.settings
-    if decision == "top_k" and settings["top_k"] == 1 and inputs.pred_matrix:
+    if decision in ("top_k", "top_k_hit") and settings["top_k"] == 1 and inputs.pred_matrix:
         decision = "argmax"
     if inputs.scores:
         return decision
@@ -78,6 +78,7 @@ def _simplest_decision(decision: str, scope: Scope) -> str:
     threshold = settings["threshold"]
     keeps_zero_and_one = {
         "maxima": True,
+        "exact": True,
         "threshold": isinstance(threshold, float) and 0 < np.float32(threshold) < 1,
         "argmax": inputs.pred_matrix and inputs.task != "multilabel" and is_one_hot(inputs.y_pred),
     }
@@ -98,6 +99,10 @@ DECISION = Convention(
         "top_k": "The `top_k` highest scores of each row are all predicted.",
         "top_k_and_threshold": "Those of a row's `top_k` highest scores that are above the "
         "threshold are predicted.",
+        "top_k_hit": "The true class is predicted if it is among the `top_k` highest scores, and "
+        "otherwise the highest.",
+        "exact": "A score that equals the true 0 or 1 is right, and any other predicts the "
+        "opposite.",
         "maxima": "Every score that equals its row's maximum is predicted, unless it is zero.",
         "truncate": "The score loses its fraction and is taken as a label, so 0.9 is class 0.",
     },
@@ -155,7 +160,11 @@ TIES = Convention(
     name="ties",
     stage=Stage.DECIDE,
     summary="Which of several equal scores ranks higher.",
-    values={"first": "The one in the earlier column.", "last": "The one in the later column."},
+    values={
+        "first": "The one in the earlier column.",
+        "last": "The one in the later column.",
+        "unspecified": "Any of them, so there is a value only where no tie decides.",
+    },
     default="first",
     applies=lambda scope: (
         scope.effective["decision"] in ("argmax", *RANKED)
@@ -172,8 +181,12 @@ DECIDE = (
 
 def decide(inputs: Inputs, definition: Definition) -> Decided:
     truth, classes = cast_truth(inputs, definition)
-    predicted = _predict(inputs, definition, classes)
+    predicted = _predict(inputs, definition, truth, classes)
     weight = inputs.sample_weight
+    if definition["truth"] == "cells" and inputs.true_matrix and inputs.pred_matrix:
+        if predicted.ndim == 1:
+            raise Meaningless("truth `cells` needs a prediction for each cell.", "truth")
+        return _flattened(Cells(truth, predicted, classes, weight))
     if definition["truth"] == "amount" and not inputs.true_matrix:
         return _amounts(truth, predicted, classes, inputs)
     if predicted.ndim == 2:
@@ -221,6 +234,18 @@ def as_pairs(decided: Decided) -> Pairs:
     return Pairs(truth, predicted, decided.classes, decided.weight)
 
 
+def cell_pairs(decided: Decided) -> Pairs:
+    """Each class of each row, as a pair of 0 or 1 with 0 or 1."""
+    cells = as_cells(decided)
+    require_yes_or_no(cells)
+    return _flattened(cells)
+
+
+def _flattened(cells: Cells) -> Pairs:
+    weight = None if cells.weight is None else np.repeat(cells.weight, len(cells.classes))
+    return Pairs(1 * cells.truth.reshape(-1), 1 * cells.predicted.reshape(-1), (0, 1), weight)
+
+
 def require_yes_or_no(cells: Cells) -> None:
     if not is_zero_or_one(cells.predicted):
         raise Meaningless(
@@ -228,7 +253,9 @@ def require_yes_or_no(cells: Cells) -> None:
         )
 
 
-def _predict(inputs: Inputs, definition: Definition, classes: tuple[Label, ...]) -> Array:
+def _predict(
+    inputs: Inputs, definition: Definition, truth: Array, classes: tuple[Label, ...]
+) -> Array:
     """A vector of predicted labels, or a matrix with a column per class."""
     decision = definition["decision"]
     scores = cast_scores(inputs, definition).reshape(inputs.rows, -1)
@@ -240,9 +267,21 @@ def _predict(inputs: Inputs, definition: Definition, classes: tuple[Label, ...])
         raise Meaningless(f"text labels allow no `{decision}` decision.", "decision")
     if decision == "truncate":
         return np.trunc(scores if is_matrix(scores) else scores[:, 0])
+    if decision == "top_k_hit":
+        return labels_at(_hit_or_highest(scores, definition, truth, classes), classes)
+    if definition["ties"] == "unspecified" and decision in ("argmax", *RANKED):
+        first, last = (
+            _predict(inputs, definition.but(ties=ties), truth, classes)
+            for ties in ("first", "last")
+        )
+        _require_no_tie(first != last)
+        return first
     if decision == "argmax":
         return labels_at(_argmax(scores, definition["ties"]), classes)
-    chosen = _CHOOSERS[decision](scores, inputs, definition)
+    if decision == "exact":
+        chosen = _equal_or_opposite(scores, truth, classes)
+    else:
+        chosen = _CHOOSERS[decision](scores, inputs, definition)
     if is_matrix(chosen):
         return chosen
     if len(classes) < 2:
@@ -254,6 +293,35 @@ def _argmax(scores: Array, ties: str) -> Array:
     if ties == "last":
         return np.asarray(scores.shape[1] - 1 - scores[:, ::-1].argmax(axis=1))
     return np.asarray(scores.argmax(axis=1))
+
+
+def _require_no_tie(deciding: Array) -> None:
+    if deciding.any():
+        raise Meaningless("equal scores decide a prediction, and their order is open.", "ties")
+
+
+def _hit_or_highest(
+    scores: Array, definition: Definition, truth: Array, classes: tuple[Label, ...]
+) -> Array:
+    true = truth if truth.ndim == 2 else one_hot(truth, classes)
+    if not is_matrix(scores) or true.shape != scores.shape or not is_one_hot(true):
+        raise Meaningless("`top_k_hit` needs one true class among columns of scores.", "decision")
+    own, rows, ties = true.argmax(axis=1), np.arange(len(scores)), definition["ties"]
+    if ties != "unspecified":
+        return np.where(_highest(scores, definition)[rows, own], own, _argmax(scores, ties))
+    own_score, k = scores[rows, own][:, None], definition["top_k"]
+    sure, possible = (scores >= own_score).sum(axis=1) <= k, (scores > own_score).sum(axis=1) < k
+    highest = _argmax(scores, "first")
+    _require_no_tie(~sure & (possible | (highest != _argmax(scores, "last"))))
+    return np.where(sure, own, highest)
+
+
+def _equal_or_opposite(scores: Array, truth: Array, classes: tuple[Label, ...]) -> Array:
+    true = truth.reshape(len(truth), -1)
+    named = is_matrix(true) or classes == (0, 1)
+    if not (named and true.shape == scores.shape and is_zero_or_one(true)):
+        raise Meaningless("`exact` needs a true 0 or 1 for each score.", "decision")
+    return np.asarray((scores == true) == (true == 1))
 
 
 def _threshold(scores: Array, inputs: Inputs, definition: Definition) -> Array:

@@ -1,12 +1,13 @@
 """Reduce: from one value per class, or per row, to the value that is reported."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from metricparity.errors import quoted
 from metricparity.model.classification import as_label
-from metricparity.model.conventions import Convention, OpenValues, Settings, Stage
+from metricparity.model.conventions import Convention, OpenValues, Scope, Settings, Stage
 from metricparity.model.definition import Definition, Meaningless
 from metricparity.model.inputs import Array, Inputs, Label
 from metricparity.reference.stages.count import (
@@ -14,8 +15,9 @@ from metricparity.reference.stages.count import (
     count_by_class,
     count_by_row,
     reported_classes,
+    spilled,
 )
-from metricparity.reference.stages.decide import Decided, decide
+from metricparity.reference.stages.decide import Decided, Pairs, decide
 
 AVERAGE = Convention(
     name="average",
@@ -60,17 +62,61 @@ POSITIVE_LABEL = Convention(
     applies_to="the binary average",
 )
 
+
+def _may_lack_support(scope: Scope) -> bool:
+    effective = scope.effective
+    return effective["average"] == "weighted" and (
+        scope.inputs.task == "multilabel"
+        or isinstance(effective.get("class_set"), tuple)
+        or effective.get("truth") != "labels"
+        or effective.get("ignore_class", "none") != "none"
+        or scope.inputs.weighted
+    )
+
+
 NO_SUPPORT = Convention(
     name="no_support",
     stage=Stage.REDUCE,
     summary="The weighted average when none of the averaged classes is ever true.",
-    values={"macro": "The macro average.", "micro": "The micro average."},
+    values={
+        "macro": "The macro average.",
+        "micro": "The micro average.",
+        "zero": "It is 0.",
+        "nan": "It is NaN.",
+    },
     default="macro",
-    applies=lambda scope: (
-        scope.effective["average"] == "weighted" and scope.settings["zero_division"] != 0
+    applies=_may_lack_support,
+    applies_to="the weighted average, over classes that may never be true",
+    simplest=lambda value, scope: (
+        "macro" if value != "nan" and scope.settings["zero_division"] == 0 else value
     ),
-    applies_to="the weighted average, with a zero_division other than 0",
+    marginal=True,
 )
+
+NO_SUPPORT_WITH_NEGATIVES = replace(NO_SUPPORT, simplest=lambda value, scope: value)
+"""For metrics that need no true row to be above 0."""
+
+PER_CLASS = Convention(
+    name="per_class",
+    stage=Stage.REDUCE,
+    summary="How the columns make one value, when cells are counted.",
+    values={
+        "pooled": "All cells are counted together.",
+        "separate": "One value for each column.",
+        "mean": "The plain mean of the columns' values.",
+        "weighted": "The mean of the columns' values, by how often each is true; 0 if none is.",
+    },
+    default="pooled",
+    applies=lambda scope: scope.effective.get("unit") == "cell",
+    applies_to="the unit cell",
+)
+
+
+def over_columns(values: Array, support: Array, per_class: str) -> Array:
+    """Reduces one value for each column. Any NaN among them makes the mean NaN."""
+    if per_class == "weighted":
+        return np.asarray(values @ support / support.sum() if support.any() else 0.0)
+    return values if per_class == "separate" else np.asarray(values.mean())
 
 
 def positive_class(decided: Decided, definition: Definition) -> Label:
@@ -92,6 +138,7 @@ def averaged(rate: Callable[[Counts], Array], inputs: Inputs, definition: Defini
     decided, average = decide(inputs, definition), definition["average"]
     if average == "binary":
         return rate(count_by_class(decided, (positive_class(decided, definition),))).reshape(())
+    decided = spilled(decided, definition) if isinstance(decided, Pairs) else decided
     classes = reported_classes(decided, inputs, definition)
     if average in ("samples", "per_sample"):
         by_row = rate(count_by_row(decided, classes))
@@ -99,6 +146,8 @@ def averaged(rate: Callable[[Counts], Array], inputs: Inputs, definition: Defini
     counts = count_by_class(decided, classes)
     if average == "weighted" and not counts.support.any():
         average = definition["no_support"]
+        if average in ("zero", "nan"):
+            return np.asarray(0.0 if average == "zero" else np.nan)
     if average == "micro":
         return rate(counts.pooled()).reshape(())
     if average == "weighted":
