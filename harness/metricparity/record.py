@@ -160,9 +160,17 @@ class Result(Record):
     code: str | None = None
 
 
+class ShardRecord(Record):
+    index: int = Field(ge=1)
+    count: int = Field(ge=1)
+    whole: str
+    """A hash of the ids of all the cases that were divided, so that other runs are told apart."""
+
+
 class RunRecord(Record):
     format: int = FORMAT
     metricparity: str
+    shard: ShardRecord | None = None
     environments: list[Environment]
     cases: list[CaseRecord]
     results: list[Result]

@@ -11,6 +11,7 @@ class ReportFormat(StrEnum):
     TERMINAL = "terminal"
     JSON = "json"
     MARKDOWN = "markdown"
+    JUNIT = "junit"
 
 
 class ListFormat(StrEnum):

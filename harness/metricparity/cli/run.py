@@ -1,14 +1,11 @@
 """`metricparity run`."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from metricparity.cli import options
 from metricparity.cli.options import ReportFormat
-
-_BY_ENDING = {".json": ReportFormat.JSON, ".md": ReportFormat.MARKDOWN}
 
 
 def command(
@@ -42,11 +39,8 @@ def command(
     from metricparity.cases.reader import bundled_corpus, read_cases
     from metricparity.cases.selection import select
     from metricparity.cli import output
+    from metricparity.cli.showing import format_for, show
     from metricparity.errors import InputError
-    from metricparity.render.markdown import markdown
-    from metricparity.render.notes import closing_line
-    from metricparity.render.overview import Overview
-    from metricparity.render.terminal import Terminal
     from metricparity.running.pipeline import run_cases
     from metricparity.running.settings import Settings
 
@@ -68,21 +62,10 @@ def command(
     cases = select(
         read_cases(settings.paths or [bundled_corpus()]), case or (), tag or (), metric or ()
     )
-    form = form or _BY_ENDING.get(out.suffix.lower() if out else "", ReportFormat.TERMINAL)
+    form = format_for(form, out)
     if detail is None:
         named = bool(case) and all(chosen.id in (case or ()) for chosen in cases)
         detail = named or (len(cases) == 1 and form is ReportFormat.TERMINAL)
     with output.progress(f"Running {len(cases)} case{'s' * (len(cases) != 1)}") as report:
         record = run_cases(cases, specs, settings.options(report), each_other=detail)
-    if form is ReportFormat.TERMINAL:
-        output.emit(Terminal(record, output.page_width()).report(detail, settings.fail_on), out)
-    else:
-        output.emit(
-            record.to_json() if form is ReportFormat.JSON else markdown(record, settings.fail_on),
-            out,
-        )
-    if out or form is not ReportFormat.TERMINAL:
-        for title, reason in Overview(record).unavailable:
-            print(f"{title} is unavailable: {reason}", file=sys.stderr)
-        print(closing_line(record, settings.fail_on), file=sys.stderr)
-    raise typer.Exit(record.exit_code(settings.fail_on))
+    raise typer.Exit(show(record, form, out, settings.fail_on, detail))

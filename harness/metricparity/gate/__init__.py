@@ -1,0 +1,1 @@
+"""Compares runs with what was saved earlier: baselines and run records."""
