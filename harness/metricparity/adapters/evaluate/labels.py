@@ -8,13 +8,14 @@ import numpy as np
 
 from metricparity.adapters.evaluate.calling import evaluate_module
 from metricparity.adapters.scikit_learn import labels as sklearn
+from metricparity.adapters.scikit_learn.agreement import label_pairs
 from metricparity.adapters.scikit_learn.calling import check_targets
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.model.conventions import Settings
-from metricparity.model.inputs import Inputs
+from metricparity.model.inputs import Inputs, is_matrix, is_zero_or_one
 from metricparity.recipes.goal import AS_GIVEN
 from metricparity.recipes.labels import encoded, indicators, label_vectors
 
@@ -34,15 +35,17 @@ def stored(call: Call) -> Inputs:
             "ValueError",
             'it takes (N,) labels, or else config_name="multilabel"',
         )
-    if inputs.pred_matrix:
+    for rows in filter(is_matrix, (inputs.y_pred, inputs.y_true)):
         # A row is converted only if its first value changes; Arrow then refuses its fractions.
-        whole = inputs.y_pred == np.trunc(inputs.y_pred)
+        whole = rows == np.trunc(rows)
         reject_if(
             (whole[:, 0] & ~whole.all(axis=1)).any(),
             "ValueError",
             "a row of scores that starts with a whole number cannot be stored",
         )
-    kept = replace(inputs, y_pred=np.trunc(inputs.y_pred))
+    kept = replace(
+        inputs, y_true=np.trunc(inputs.y_true), y_pred=np.trunc(inputs.y_pred), soft=False
+    )
     largest = max(np.abs(kept.y_pred).max(), np.abs(kept.y_true).max())
     undeclared_if(largest >= 2**31, "a value does not fit in int32")
     return kept
@@ -59,6 +62,16 @@ def _rate(call: Call, inputs: Inputs) -> Settings:
     return settings
 
 
+def _correlation(call: Call, inputs: Inputs) -> Settings:
+    if call["config_name"] != "multilabel":
+        return {**label_pairs(call, inputs), "covariances": "float64"}
+    columns = inputs.true_matrix and inputs.pred_matrix
+    undeclared_if(not columns, "it pairs the first columns of both sides, whatever they hold")
+    undeclared_if(not is_zero_or_one(inputs.y_pred), "each column becomes a multiclass task")
+    per_class = "mean" if call["average"] else "separate"
+    return {"unit": "cell", "per_class": per_class, "covariances": "float64"}
+
+
 def _config_name(wish: Wish) -> Argument:
     return "multilabel" if wish.inputs.true_matrix else OMITTED
 
@@ -68,12 +81,15 @@ _CONFIG_NAME = Parameter(
 )
 
 
-def _module(name: str, declare: Callable[[Call, Inputs], Settings], *parameters: Parameter) -> Api:
+def _module(
+    name: str, declare: Callable[[Call, Inputs], Settings], *parameters: Parameter, metric: str = ""
+) -> Api:
     return evaluate_module(
         name=name,
-        metrics=(name,),
+        metrics=(metric or name,),
         parameters=(_CONFIG_NAME, *parameters),
-        conventions={"decision": "truncate"},
+        conventions={"decision": "truncate", "truth": "truncated"},
+        declares_soft_truth=True,
         declare=lambda call: declare(call, stored(call)),
         layouts=(AS_GIVEN, (label_vectors,), (label_vectors, encoded), (indicators,)),
     )
@@ -81,12 +97,17 @@ def _module(name: str, declare: Callable[[Call, Inputs], Settings], *parameters:
 
 _AVERAGING = (sklearn.LABELS, sklearn.POS_LABEL, sklearn.AVERAGE)
 
+_OVER_LABELS = Parameter(
+    "average", Literal["macro"] | None, None, convention="per_class", spelling={"macro": "mean"}
+)
+
 APIS = (
     _module("accuracy", sklearn.accuracy, sklearn.AS_SHARE),
     _module("precision", _rate, *_AVERAGING, sklearn.ZERO_DIVISION),
     _module("recall", _rate, *_AVERAGING, sklearn.ZERO_DIVISION),
     _module("f1", _rate, *_AVERAGING, replace(sklearn.ZERO_DIVISION, write=lambda wish: OMITTED)),
     _module("confusion_matrix", sklearn.confusion, sklearn.LABELS, sklearn.NORMALIZE),
+    _module("matthews_correlation", _correlation, _OVER_LABELS, metric="mcc"),
 )
 
-USUAL = tuple(Usual(api.name, api) for api in APIS)
+USUAL = tuple(Usual(api.metrics[0], api) for api in APIS)

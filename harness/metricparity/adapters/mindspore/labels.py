@@ -156,6 +156,7 @@ ACCURACY = mindspore_metric(
     parameters=(_EVAL_TYPE,),
     conventions=_ARGMAX,
     declare=_accuracy,
+    declares_soft_truth=True,
     layouts=(*_ONE_PER_ROW, (indicators,)),
 )
 
@@ -166,6 +167,7 @@ PRECISION, RECALL = (
         parameters=(_EVAL_TYPE, _AVERAGE),
         conventions=_ARGMAX,
         declare=_precision_or_recall,
+        declares_soft_truth=True,
         layouts=(*_ONE_PER_ROW, (indicators,)),
     )
     for metric in ("precision", "recall")
@@ -178,6 +180,7 @@ F1, FBETA = (
         parameters=(*own, _AVERAGE),
         conventions=_ARGMAX,
         declare=_f_score,
+        declares_soft_truth=True,
         layouts=_ONE_PER_ROW,
     )
     for metric, own in (

@@ -26,6 +26,7 @@ def check_targets(inputs: Inputs) -> list[Label]:
     """What `_check_targets` lets through: the labels that occur, or a matrix's column numbers."""
     y_pred = inputs.y_pred
     text = y_pred.dtype.kind == "U"
+    reject_if(inputs.soft, "ValueError", "it takes no soft labels")
     reject_if(not text and not is_whole(y_pred), "ValueError", "it takes labels, not scores")
     reject_if(
         inputs.true_matrix != inputs.pred_matrix,

@@ -4,6 +4,7 @@ evaluate's scripts call these functions, so its adapter reuses the parameters an
 """
 
 import math
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -106,6 +107,7 @@ def _multilabel_confusion(call: Call) -> Settings:
 
 def _top_k(call: Call) -> Settings:
     inputs, labels = call.inputs, call["labels"]
+    reject_if(inputs.soft, "ValueError", "it takes no soft labels")
     reject_if(inputs.true_matrix, "ValueError", "it takes no one-hot truth")
     undeclared_if(not inputs.pred_matrix, "it thresholds a single column of scores")
     present = distinct(inputs.y_true)
@@ -133,7 +135,7 @@ def _labels(wish: Wish) -> Argument:
     return list(labels)
 
 
-def _zero_one_or_nan(number: float) -> float:
+def zero_one_or_nan(number: float) -> float:
     if number not in (0, 1) and not math.isnan(number):
         raise ValueError("0, 1 or .nan")
     return number
@@ -152,7 +154,7 @@ AVERAGE = Parameter(
 )
 ZERO_DIVISION = Parameter(
     "zero_division",
-    Literal["warn"] | Annotated[float, AfterValidator(_zero_one_or_nan)],
+    Literal["warn"] | Annotated[float, AfterValidator(zero_one_or_nan)],
     "warn",
     convention="zero_division",
     spelling={0: 0, "warn": 0},
@@ -169,18 +171,20 @@ NORMALIZE = Parameter(
 )
 
 _GIVEN = {"decision": "given"}
-_LAYOUTS = (AS_GIVEN, (label_vectors,), (label_vectors, encoded), (indicators,))
+LAYOUTS = (AS_GIVEN, (label_vectors,), (label_vectors, encoded), (indicators,))
 
-ACCURACY_SCORE = sklearn_function(
+_function = partial(sklearn_function, declares_soft_truth=True)
+
+ACCURACY_SCORE = _function(
     name="accuracy_score",
     metrics=("accuracy",),
     parameters=(AS_SHARE,),
     conventions=_GIVEN,
     declare=lambda call: accuracy(call, call.inputs),
-    layouts=_LAYOUTS,
+    layouts=LAYOUTS,
 )
 
-TOP_K_ACCURACY_SCORE = sklearn_function(
+TOP_K_ACCURACY_SCORE = _function(
     name="top_k_accuracy_score",
     metrics=("top_k_accuracy",),
     parameters=(
@@ -201,33 +205,33 @@ TOP_K_ACCURACY_SCORE = sklearn_function(
 _BETA = Parameter("beta", Annotated[float, Field(ge=0, le=1e6)], convention="beta")
 
 _RATES = tuple(
-    sklearn_function(
+    _function(
         name=f"{metric}_score",
         metrics=(metric,),
         parameters=(*[_BETA] * (metric == "fbeta"), LABELS, POS_LABEL, AVERAGE, ZERO_DIVISION),
         conventions=_GIVEN,
         declare=lambda call: rate(call, call.inputs),
-        layouts=_LAYOUTS,
+        layouts=LAYOUTS,
     )
     for metric in ("precision", "recall", "f1", "fbeta")
 )
 
-CONFUSION_MATRIX = sklearn_function(
+CONFUSION_MATRIX = _function(
     name="confusion_matrix",
     metrics=("confusion_matrix",),
     parameters=(LABELS, NORMALIZE),
     conventions=_GIVEN,
     declare=lambda call: confusion(call, call.inputs),
-    layouts=_LAYOUTS,
+    layouts=LAYOUTS,
 )
 
-MULTILABEL_CONFUSION_MATRIX = sklearn_function(
+MULTILABEL_CONFUSION_MATRIX = _function(
     name="multilabel_confusion_matrix",
     metrics=("confusion_matrix",),
     parameters=(LABELS,),
     conventions=_GIVEN,
     declare=_multilabel_confusion,
-    layouts=_LAYOUTS,
+    layouts=LAYOUTS,
 )
 
 _USUAL_FOR_ANY_INPUT = (ACCURACY_SCORE, TOP_K_ACCURACY_SCORE, *_RATES, CONFUSION_MATRIX)

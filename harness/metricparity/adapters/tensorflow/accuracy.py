@@ -14,7 +14,7 @@ from metricparity.adapters.tensorflow.calling import (
 )
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, reject_if, undeclared_if
 from metricparity.apis.parameters import Finite, Parameter
 from metricparity.model.conventions import Settings
 from metricparity.recipes.goal import AS_GIVEN
@@ -27,6 +27,16 @@ from metricparity.recipes.labels import (
 )
 from metricparity.recipes.rows import columns
 
+THRESHOLD_MUST_BE_PROBABILITY = Defect(
+    id="tensorflow-threshold-must-be-probability",
+    title="BinaryAccuracy refuses a threshold outside (0, 1), and so the 0 that logits need",
+    versions="keras>=3,<3.5",
+    apis=("BinaryAccuracy",),
+    case="accuracy/logit-threshold-zero",
+)
+
+DEFECTS = (THRESHOLD_MUST_BE_PROBABILITY,)
+
 
 def _accuracy(call: Call) -> Settings:
     inputs = call.inputs
@@ -34,10 +44,12 @@ def _accuracy(call: Call) -> Settings:
     if not (both_text and call.installed.has("keras>=3")):
         require_numbers(call)
     require_equal_columns(inputs)
-    return _score_dtype(call)
+    return {**_score_dtype(call), "truth": "number" if inputs.soft else "labels"}
 
 
 def _binary_accuracy(call: Call) -> Settings:
+    refused = not 0 < call["threshold"] < 1 and call.suffers(THRESHOLD_MUST_BE_PROBABILITY)
+    reject_if(refused, "ValueError", "threshold is outside (0, 1)")
     require_numbers(call)
     inputs = call.inputs
     require_equal_columns(inputs)
@@ -93,6 +105,7 @@ ACCURACY = keras_metric(
     metrics=("accuracy",),
     conventions={"decision": "given", "unit": "cell"},
     declare=_accuracy,
+    declares_soft_truth=True,
     layouts=(AS_GIVEN, (label_vectors,), (label_vectors, encoded)),
 )
 
@@ -108,6 +121,7 @@ BINARY_ACCURACY = keras_metric(
         "unit": "cell",
     },
     declare=_binary_accuracy,
+    declares_soft_truth=True,
     layouts=((on_logit_scale,), (on_logit_scale, encoded, columns)),
 )
 
@@ -116,6 +130,7 @@ CATEGORICAL_ACCURACY = keras_metric(
     metrics=("accuracy",),
     conventions={**_ARGMAX, "truth": "argmax"},
     declare=_one_hot_truth,
+    declares_soft_truth=True,
     layouts=(AS_GIVEN,),
 )
 
@@ -133,6 +148,7 @@ TOP_K = keras_metric(
     parameters=(_K,),
     conventions={"ties": "favour_truth", "truth": "argmax"},
     declare=_in_top_k,
+    declares_soft_truth=True,
     layouts=(AS_GIVEN, (tie_free,)),
 )
 

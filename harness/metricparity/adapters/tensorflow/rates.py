@@ -1,7 +1,8 @@
-"""Keras's Precision, Recall and F-scores."""
+"""Keras's Precision, Recall, F-scores and the four counts."""
 
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import Field
 
 from metricparity.adapters.tensorflow.calling import (
@@ -10,11 +11,13 @@ from metricparity.adapters.tensorflow.calling import (
     keras_metric,
     require_numbers,
 )
+from metricparity.adapters.tensorflow.thresholds import compared, uses_buckets
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Argument, Finite, Parameter, Wish
 from metricparity.model.conventions import Setting, Settings
+from metricparity.model.inputs import is_whole
 from metricparity.recipes.goal import AS_GIVEN
 from metricparity.recipes.labels import (
     decided,
@@ -22,8 +25,21 @@ from metricparity.recipes.labels import (
     indicators,
     on_logit_scale,
     one_hot_truth,
+    zero_and_one,
 )
 from metricparity.recipes.rows import columns, float32_weights
+from metricparity.reference.stages.decide import NEGLIGIBLE_MAXIMUM
+
+ARGMAX_IS_ALL_MAXIMA = Defect(
+    id="tensorflow-argmax-is-all-maxima",
+    title="The F-scores document an argmax, but predict every class that ties for the maximum, "
+    "and none if the maximum is 0",
+    versions="keras>=2.13",
+    apis=("F1Score", "FBetaScore"),
+    case="f1/argmax-tie",
+)
+
+DEFECTS = (ARGMAX_IS_ALL_MAXIMA,)
 
 _MASKED_SCORE = -1e10
 """What Keras puts in place of the scores outside the top k."""
@@ -33,8 +49,9 @@ THRESHOLDS = Parameter(
     Finite | Annotated[list[Finite], Field(min_length=1, max_length=1000)] | None,
     None,
     convention="threshold",
-    samples=([0.3, 0.6], [0.5]),
+    samples=([0.3, 0.6], [0.5], [0.0, 0.5, 1.0], [step / 10 for step in range(11)]),
 )
+_DTYPE = Parameter("dtype", Literal["float32", "float64"] | None, None, versions="tensorflow>=2")
 
 
 def _top_k(wish: Wish) -> Argument:
@@ -82,14 +99,9 @@ def thresholded_cells(call: Call) -> Settings:
         ERRORS_OF_SHAPE,
         "weights do not go with (N,) truth beside (N,1) predictions",
     )
-    undeclared_if(
-        len(thresholds) > 2 and thresholds[0] < 1e-6 and thresholds[-1] > 1 - 2e-5,
-        "thresholds from 0 to 1 may take a path of their own, which rounds differently",
-    )
-    several = tuple(map(float, thresholds))
     return {
+        **compared(call, [float(threshold) for threshold in thresholds or [0.5]]),
         "decision": "threshold",
-        "threshold": several if len(several) > 1 else (*several, 0.5)[0],
         "truth": "nonzero",
         "average": "micro" if inputs.pred_matrix else "binary",
         "positive_label": 1,
@@ -120,6 +132,26 @@ def _precision_or_recall(call: Call) -> Settings:
     return settings
 
 
+def _count(call: Call) -> Settings:
+    settings, given = thresholded_cells(call), call["thresholds"]
+    subtracts = call.api.name.endswith("Negatives") and isinstance(given, list)
+    undeclared_if(
+        subtracts and uses_buckets(call, given) and not is_whole(call.inputs.weights),
+        "it subtracts float32 sums of fractional weights, which can cancel",
+    )
+    return settings
+
+
+def _unthresholded(call: Call) -> str:
+    if not (call.inputs.scores and call.inputs.pred_matrix):
+        return "maxima"
+    scores = call.inputs.y_pred.astype(np.float32)
+    highest = scores.max(axis=1, keepdims=True)
+    tied = np.count_nonzero(scores == highest) > len(scores)
+    departs = tied or (np.abs(highest) <= NEGLIGIBLE_MAXIMUM).any()
+    return "argmax" if departs and not call.suffers(ARGMAX_IS_ALL_MAXIMA) else "maxima"
+
+
 def _f_score(call: Call) -> Settings:
     inputs, threshold = call.inputs, call["threshold"]
     for name in ("beta", "threshold"):
@@ -145,7 +177,7 @@ def _f_score(call: Call) -> Settings:
         reject_if(old, "InvalidArgumentError", "y_true needs a column per class")
     undeclared_if(inputs.y_true.min() < 0, "negative labels give negative counts")
     settings: dict[str, Setting] = {
-        "decision": "maxima" if threshold is None else "threshold",
+        "decision": _unthresholded(call) if threshold is None else "threshold",
         "truth": "amount",
         "f_formula": "rates",
         "epsilon": 1e-7 if call.installed.has("keras>=3") else 0.0,
@@ -163,6 +195,13 @@ def _f_average(wish: Wish) -> Argument:
 
 
 _AS_FLOAT32 = {"score_dtype": "float32", "transform": "none"}
+_THRESHOLDED_LAYOUTS = (
+    (on_logit_scale,),
+    (on_logit_scale, encoded),
+    (on_logit_scale, one_hot_truth),
+    (decided, encoded),
+    (indicators,),
+)
 
 PRECISION, RECALL = (
     keras_metric(
@@ -184,16 +223,12 @@ PRECISION, RECALL = (
                 convention="positive_label",
                 write=_class_id,
             ),
+            _DTYPE,
         ),
         conventions=_AS_FLOAT32,
         declare=_precision_or_recall,
-        layouts=(
-            (on_logit_scale,),
-            (on_logit_scale, encoded),
-            (on_logit_scale, one_hot_truth),
-            (decided, encoded),
-            (indicators,),
-        ),
+        declares_soft_truth=True,
+        layouts=_THRESHOLDED_LAYOUTS,
     )
     for metric in ("precision", "recall")
 )
@@ -225,6 +260,7 @@ F1_SCORE, FBETA_SCORE = (
         parameters=(*_F_PARAMETERS, *own),
         conventions=_AS_FLOAT32,
         declare=_f_score,
+        declares_soft_truth=True,
         layouts=(*_F_LAYOUTS, *((*layout, float32_weights) for layout in _F_LAYOUTS)),
         versions="keras>=2.13",
     )
@@ -238,5 +274,18 @@ F1_SCORE, FBETA_SCORE = (
     )
 )
 
-APIS = (PRECISION, RECALL, F1_SCORE, FBETA_SCORE)
+_COUNTS = tuple(
+    keras_metric(
+        name=metric.title().replace("_", ""),
+        metrics=(metric,),
+        parameters=(THRESHOLDS, _DTYPE),
+        conventions=_AS_FLOAT32,
+        declare=_count,
+        declares_soft_truth=True,
+        layouts=(*_THRESHOLDED_LAYOUTS, (zero_and_one,)),
+    )
+    for metric in ("true_positives", "false_positives", "true_negatives", "false_negatives")
+)
+
+APIS = (PRECISION, RECALL, F1_SCORE, FBETA_SCORE, *_COUNTS)
 USUAL = tuple(Usual(api.metrics[0], api) for api in APIS)

@@ -12,7 +12,7 @@ MAX_LOOP_TURNS = 1_000
 _CLASS_AVERAGES = ("binary", "macro", "weighted", "none")
 
 
-def _cells_pooled(goal: Goal) -> Goal:
+def cells_pooled(goal: Goal) -> Goal:
     """A micro average, or a count of cells, is the binary metric on the flattened cells."""
     effective = goal.effective
     need(effective.get("average") == "micro" or effective.get("unit") == "cell")
@@ -51,6 +51,8 @@ def column_by_column(goal: Goal) -> Sequence[Goal]:
     if goal.effective.get("unit") == "class":
         need(goal.effective["class_set"] == "declared")
         goal = goal.then(indicators).asking(unit="row")
+    elif goal.effective.get("per_class", "pooled") != "pooled":
+        goal = _over_columns(goal.then(indicators))
     else:
         goal = goal.then(_per_class, indicators).asking(average="binary", positive_label=1)
     inputs, names = goal.inputs, goal.names
@@ -65,6 +67,17 @@ def column_by_column(goal: Goal) -> Sequence[Goal]:
     ]
 
 
+def _over_columns(goal: Goal) -> Goal:
+    need(not goal.inputs.batched)
+    if goal.effective["per_class"] == "mean":
+        goal = _averaged(goal, "mean over classes", None)
+    elif goal.effective["per_class"] == "weighted":
+        support = totals(goal.inputs, goal.names, "true", goal.inputs.weighted)
+        mean = "result = result @ support / support.sum() if support.any() else 0.0"
+        goal = goal.wrapped(Layer("mean by support", (f"support = {support}",), (mean,)))
+    return goal.asking(unit="row", per_class="pooled", class_set="declared")
+
+
 def classes_as_rows(goal: Goal) -> Sequence[Goal]:
     """As `by_class`, for an API that gives one value per row."""
     goal = goal.then(_per_class, indicators)
@@ -72,7 +85,7 @@ def classes_as_rows(goal: Goal) -> Sequence[Goal]:
     return [_transposed(goal).asking(average="per_sample")]
 
 
-def _rows_as_classes(goal: Goal) -> Goal:
+def rows_as_classes(goal: Goal) -> Goal:
     average = goal.effective.get("average")
     need(average in ("samples", "per_sample") and goal.effective.get("class_set") == "declared")
     goal = goal.then(indicators)
@@ -93,17 +106,23 @@ def _transposed(goal: Goal) -> Goal:
     )
 
 
-def _per_class(goal: Goal) -> Goal:
-    """The goal of all classes' values, with 0 for 0/0, inside the code that finishes the job."""
+def each_class(goal: Goal) -> Goal:
+    """The goal of all classes' values, inside the code that selects and averages them."""
     need(goal.effective.get("average") in _CLASS_AVERAGES and not goal.inputs.batched)
     need("class_set" in goal.definition.settings)
     need(not isinstance(goal.effective.get("threshold"), tuple))
     need(goal.effective.get("no_support", "macro") == "macro")
-    fills = goal.effective.get("zero_division", 0) != 0
-    counts_predictions = fills or goal.effective.get("class_set") in ("observed", "range")
+    need(goal.effective.get("outside") != "spills")
+    counts_predictions = goal.effective.get("class_set") in ("observed", "range")
     goal = goal.then(decided, encoded) if counts_predictions else goal.then(encoded)
-    goal = _selected(_reduced(goal))
-    return _filled(goal) if fills else goal
+    return _selected(_reduced(goal))
+
+
+def _per_class(goal: Goal) -> Goal:
+    """As `each_class`, with 0 for 0/0."""
+    if goal.effective.get("zero_division", 0) == 0:
+        return goal.then(each_class)
+    return goal.then(decided, each_class, _filled)
 
 
 def _reduced(goal: Goal) -> Goal:
@@ -117,7 +136,7 @@ def _reduced(goal: Goal) -> Goal:
     if average == "macro":
         goal = _averaged(goal, "mean over classes", None)
     elif average == "weighted":
-        support = _totals(goal.inputs, goal.names, "true", goal.inputs.weighted)
+        support = totals(goal.inputs, goal.names, "true", goal.inputs.weighted)
         kept = "" if class_set == "declared" else "[kept]"
         goal = _averaged(goal, "mean by support", f"support{kept}", (f"support = {support}",))
     return goal.asking(average="none", class_set=class_set)
@@ -146,7 +165,7 @@ def _selected(goal: Goal) -> Goal:
     else:
         need(class_set != "range")
         sides = ("true",) if class_set == "in_truth" else ("true", "pred")
-        kept = " + ".join(_totals(inputs, names, side, False) for side in sides) + " > 0"
+        kept = " + ".join(totals(inputs, names, side, False) for side in sides) + " > 0"
     layer = Layer("select classes", (f"kept = {kept}",), ("result = result[kept]",))
     return goal.wrapped(layer).asking(class_set="declared")
 
@@ -154,6 +173,7 @@ def _selected(goal: Goal) -> Goal:
 _DENOMINATOR_SIDES = {
     "precision": ("pred",),
     "recall": ("true",),
+    "miss_rate": ("true",),
     "f1": ("true", "pred"),
     "fbeta": ("true", "pred"),
     "iou": ("true", "pred"),
@@ -168,17 +188,17 @@ def _filled(goal: Goal) -> Goal:
     need(settings.get("f_formula", "counts") == "counts")
     need(not settings.get("epsilon") or goal.definition.metric.name in ("iou", "dice"))
     sides = _DENOMINATOR_SIDES[goal.definition.metric.name]
-    totals = (_totals(goal.inputs, goal.names, side, goal.inputs.weighted) for side in sides)
+    sums = (totals(goal.inputs, goal.names, side, goal.inputs.weighted) for side in sides)
     fill = "np.nan" if settings["zero_division"] == "nan" else "1"
     layer = Layer(
         "fill in 0/0",
-        (f"undefined = {' + '.join(totals)} == 0",),
+        (f"undefined = {' + '.join(sums)} == 0",),
         (f"result = np.where(undefined, {fill}, result)",),
     )
     return goal.wrapped(layer).asking(zero_division=0, f_formula="counts")
 
 
-def _totals(inputs: Inputs, names: Names, side: str, weighted: bool) -> str:
+def totals(inputs: Inputs, names: Names, side: str, weighted: bool) -> str:
     """How often each class is true, or predicted."""
     name, matrix = getattr(names, side), getattr(inputs, f"{side}_matrix")
     if matrix:
@@ -188,13 +208,13 @@ def _totals(inputs: Inputs, names: Names, side: str, weighted: bool) -> str:
 
 
 SPLITS = (
-    Split(2, after(_cells_pooled)),
-    Split(3, after(_cells_pooled, by_class)),
+    Split(2, after(cells_pooled)),
+    Split(3, after(cells_pooled, by_class)),
     Split(3, by_class),
     Split(5, class_by_class),
     Split(6, classes_as_rows),
     Split(7, column_by_column),
-    Split(8, after(_rows_as_classes, by_class)),
-    Split(9, after(_rows_as_classes, class_by_class)),
-    Split(10, after(_rows_as_classes, column_by_column)),
+    Split(8, after(rows_as_classes, by_class)),
+    Split(9, after(rows_as_classes, class_by_class)),
+    Split(10, after(rows_as_classes, column_by_column)),
 )
