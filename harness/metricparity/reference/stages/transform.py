@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from metricparity.model.conventions import Convention, Scope, Settings, Stage
 from metricparity.model.definition import Definition
@@ -57,29 +58,39 @@ def logit(probability: float) -> float:
     return math.log(probability / (1 - probability))
 
 
-def softmax(logits: Array) -> Array:
-    rows = logits.reshape(len(logits), -1).astype(np.float64)
+def softmax(logits: Array, dtype: DTypeLike = np.float64) -> Array:
+    rows = logits.reshape(len(logits), -1).astype(dtype)
     powers = np.exp(rows - rows.max(axis=1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=1, keepdims=True)).reshape(logits.shape)
+    # Summed in sorted order, rows with the same logits in other columns round alike, and so tie.
+    return np.asarray(powers / np.sort(powers).sum(axis=1, keepdims=True)).reshape(logits.shape)
 
 
-def sigmoid(logits: Array) -> Array:
-    return np.asarray(1 / (1 + np.exp(-logits.astype(np.float64))))
+def sigmoid(logits: Array, dtype: DTypeLike = np.float64) -> Array:
+    return np.asarray(1 / (1 + np.exp(-logits.astype(dtype))))
 
 
 def probabilities(scores: Array, inputs: Inputs, definition: Definition) -> Array:
-    """The scores after the definition's transform."""
-    transform = definition["transform"] if inputs.prediction == "logits" else "none"
-    if transform == "none":
-        return scores
-    function, when = sigmoid if transform == "sigmoid" else softmax, definition["transform_when"]
+    """The scores after the definition's transform, if they are logits."""
+    return transformed(scores, inputs, definition) if inputs.prediction == "logits" else scores
+
+
+def transformed(scores: Array, inputs: Inputs, definition: Definition) -> Array:
+    transform, when = definition["transform"], definition["transform_when"]
+    if transform in ("none", "clip"):
+        return scores if transform == "none" else np.clip(scores, 0, 1)
+    function = sigmoid if transform == "sigmoid" else softmax
     if when == "always":
         return function(scores)
-    result = scores.copy()
-    for rows in inputs.slices() if when == "batch_outside" else [slice(None)]:
-        if scores[rows].min() < 0 or scores[rows].max() > 1:
-            result[rows] = function(scores[rows])
+    result = scores.astype(scores.dtype if scores.dtype.kind == "f" else np.float64)
+    for rows in taken_for_logits(scores, inputs, when):
+        result[rows] = function(scores[rows], np.promote_types(result.dtype, np.float32))
     return result
+
+
+def taken_for_logits(scores: Array, inputs: Inputs, when: str) -> list[slice]:
+    """The batches that a guess from their values transforms."""
+    batches = inputs.slices() if when == "batch_outside" else [slice(None)]
+    return [rows for rows in batches if scores[rows].min() < 0 or scores[rows].max() > 1]
 
 
 def on_one_scale(scores: Array, inputs: Inputs, definition: Definition) -> tuple[Array, float]:

@@ -1,0 +1,37 @@
+"""Scores to rank. They come from a few values, so ties and scores on a grid are the rule."""
+
+from metricparity.generating.chance import Chance
+from metricparity.generating.inputs.classification import LOGITS, PROBABILITIES, classification
+from metricparity.generating.rows import Side, draw_given
+from metricparity.model.arrays import Given
+from metricparity.reference.stages.contrast import SCORES
+
+_CROWDED = (0.002, 0.001, 0.003, 0.9999, 0.999, 0.2, 0.4, 0.8, 1 / 3, 2 / 3, 100 / 199, 0.75)
+_CONFIDENT = (20.0, 30.0, 0.8, 0.1, 16.0, 17.0, -200.0, -120.0, 1.0000001, 0.3)
+_SHARES = (1, 2, 5, 0, 3)
+
+
+def scores(chance: Chance) -> Given:
+    if chance.sometimes(0.3):
+        return classification(chance)
+    size = chance.pick((2, 2, 2, 3, 3, 4))
+    values = chance.pick((PROBABILITIES, PROBABILITIES, LOGITS, _CROWDED, _CONFIDENT))
+    dtype = "float64" if chance.sometimes(0.3) else "float32"
+    labels = Side(lambda: chance.pick(range(size)))
+    if size == 2 and chance.sometimes(0.85):
+        return draw_given(chance, labels, Side(lambda: chance.pick(values), dtype))
+
+    def free() -> list[float]:
+        return [chance.pick(values) for _ in range(size)]
+
+    def normalised() -> list[float]:
+        shares = [chance.pick(_SHARES) + 1e-3 * (column == 0) for column in range(size)]
+        return [share / sum(shares) for share in shares]
+
+    if chance.sometimes(0.35):
+        several = Side(lambda: [chance.pick((0, 1)) for _ in range(size)])
+        return draw_given(chance, several, Side(free, dtype), task="multilabel")
+    return draw_given(chance, labels, Side(chance.pick((normalised, free)), dtype))
+
+
+GENERATORS = {SCORES: scores}

@@ -1,0 +1,66 @@
+"""Near ties: scores whose order depends on how a library rounds its own sigmoid or softmax."""
+
+import numpy as np
+
+from metricparity.model.definition import Definition
+from metricparity.model.inputs import Array, Inputs
+from metricparity.reference.stages.transform import taken_for_logits
+
+_ULPS = 4
+"""How far two evaluations of one probability can lie apart: exp, a sum and a division round."""
+
+_VECTORISED_BYTES = 32
+"""From this size on, a vector kernel may take part of a batch, and round unlike the scalar one."""
+
+
+def origins(logits: Array, scores: Array, inputs: Inputs, definition: Definition) -> Array | None:
+    """A number for each score, the same for those that surely round alike. None if all is sure."""
+    transform, when = definition["transform"], definition["transform_when"]
+    if when == "always" or transform not in ("sigmoid", "softmax"):
+        return None
+    if not (batches := taken_for_logits(logits, inputs, when)):
+        return None
+    rows = logits.reshape(len(logits), -1)
+    if transform == "softmax":
+        shifted = rows - rows.max(axis=1, keepdims=True)
+        kinds = np.unique(shifted, axis=0, return_inverse=True)[1].repeat(rows.shape[1])
+    elif any(logits[batch].nbytes >= _VECTORISED_BYTES for batch in batches):
+        kinds = np.where(logits.reshape(-1) == 0, -1, np.arange(logits.size))
+    else:
+        kinds = np.unique(logits, return_inverse=True)[1]
+    rounded = np.zeros(scores.shape, bool)
+    for batch in batches:
+        rounded[batch] = (scores[batch] > 0) & (scores[batch] < 1)
+    return np.where(rounded, kinds.reshape(scores.shape), -1)
+
+
+def _runs(scores: Array, sources: Array) -> tuple[Array, Array, Array]:
+    """The rising order, where each run of near ties starts in it, and whether it is in doubt."""
+    order = scores.argsort()
+    rising, sources = scores[order], sources[order]
+    starts = np.flatnonzero(np.append(True, np.diff(rising) > _ULPS * np.spacing(rising[1:])))
+    mixed = np.minimum.reduceat(sources, starts) < np.maximum.reduceat(sources, starts)
+    return order, starts, mixed
+
+
+def in_doubt(scores: Array, sources: Array) -> bool:
+    return bool(_runs(scores, sources)[2].any())
+
+
+def settled(scores: Array, truth: Array, sources: Array, lean: int) -> Array:
+    """Ranks, with each doubtful run in its worst (-1) or its best (1) order.
+
+    At best its positives tie above its negatives. At worst they come one by one below them.
+    """
+    size = len(scores)
+    if not size:
+        return scores
+    order, starts, mixed = _runs(scores, sources)
+    rising, positive = scores[order], truth[order]
+    lengths = np.diff(starts, append=size)
+    within = 0.5 * positive if lean > 0 else np.where(positive, np.arange(size) / size / 2, 0.5)
+    ranks = np.empty(size)
+    ranks[order] = np.where(
+        mixed.repeat(lengths), starts.repeat(lengths) + within, rising.searchsorted(rising)
+    )
+    return ranks
