@@ -13,6 +13,8 @@ from metricparity.reference.evaluation import value_of
 from metricparity.reference.stages.contrast import SCORES
 from metricparity.reference.stages.sweep import MAX_THRESHOLDS
 
+_EASE = 2e-7
+
 
 class Counted(int):
     """A number that code takes from its inputs, so that the code serves other inputs too."""
@@ -136,10 +138,20 @@ def binned(goal: Goal) -> Goal:
         "bin scores", pred=f"np.digitize({pred}, {grid}{right})", prediction="logits"
     ).asking(thresholds="exact", score_dtype="given")
     # An end that the grid does not reach, or its rounding, can make the two differ.
-    wanted, found = (value_of(each.definition, each.inputs) for each in (goal, bins))
+    return _if_equal(bins, goal)
+
+
+def minimum_eased(goal: Goal) -> Goal:
+    """Lowers the minimum by more than float32 rounds, so that a rate that is on it reaches it."""
+    need(goal.effective.get("minimum", 0) > _EASE)
+    return _if_equal(goal.asking(minimum=round(goal.effective["minimum"] - _EASE, 12)), goal)
+
+
+def _if_equal(easier: Goal, goal: Goal) -> Goal:
+    found, wanted = (value_of(each.definition, each.inputs) for each in (easier, goal))
     tolerance = goal.definition.metric.tolerance(goal.inputs)
     need(not isinstance(found, Bounds) and tolerance.matches(found, wanted))
-    return bins
+    return easier
 
 
 def ranks(goal: Goal) -> Goal:
@@ -151,6 +163,18 @@ def ranks(goal: Goal) -> Goal:
     pred = goal.names.pred
     spread = f"({pred} + 0.5) / {pred}.size"
     return goal.preparing("rank scores", pred=spread, prediction="probabilities")
+
+
+def ranks_and_back(goal: Goal) -> Goal:
+    """Traces a curve on ranks within [0, 1), then reports the scores as its thresholds."""
+    need(is_curve(goal) and goal.effective["thresholds"] == "exact" and not goal.inputs.weighted)
+    pred = goal.names.pred
+    on_roc = "first_threshold" in goal.effective
+    restore = '["thresholds"][1:] = levels[::-1]' if on_roc else '["thresholds"] = levels'
+    need(goal.effective["points"] == "all")
+    layer = Layer("rank scores", (f"levels = np.unique({pred})",), (f"result{restore}",))
+    spread = f"np.searchsorted(np.unique({pred}), {pred}) / {pred}.size"
+    return goal.wrapped(layer).preparing("rank scores", pred=spread, prediction="probabilities")
 
 
 def float32_ranks(goal: Goal) -> Goal:

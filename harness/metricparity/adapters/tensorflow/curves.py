@@ -50,9 +50,11 @@ def _counted(call: Call, thresholds: int | tuple[float, ...]) -> dict[str, Setti
     inputs, old = call.inputs, call.installed.has("tensorflow<2")
     require_numbers(call)
     if inputs.true_matrix != inputs.pred_matrix:
+        alone = inputs.batch_size == 1 or inputs.rows == 1
         undeclared_if(
             call.installed.has("keras>=3")
-            and (1 in (batch.rows for batch in inputs.batches()) or _is_by_column(call)),
+            and not isinstance(thresholds, int)
+            and (alone or _is_by_column(call)),
             "Keras 3 broadcasts labels against the columns of scores",
         )
         reject_if(True, ERRORS_OF_SHAPE, "y_true and y_pred must have the same shape")
@@ -102,7 +104,7 @@ def _auc(call: Call) -> Settings:
         flat = inputs.y_pred.ndim == 1
         reject_if(flat and not call["num_labels"], "ValueError", "multi_label needs columns")
         undeclared_if(
-            flat or inputs.y_true.ndim == 1 or call["num_labels"] not in (None, 0, inputs.columns),
+            flat or call["num_labels"] not in (None, 0, inputs.columns),
             "its counters have another shape than the batch, which some releases broadcast",
         )
     settings = _counted(call, thresholds)

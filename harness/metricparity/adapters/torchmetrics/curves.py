@@ -13,6 +13,7 @@ from metricparity.adapters.torchmetrics.calling import (
     NUM_CLASSES,
     NUM_LABELS,
     by_task,
+    is_function,
     updates,
 )
 from metricparity.adapters.torchmetrics.inputs import heeded
@@ -26,10 +27,12 @@ from metricparity.recipes.goal import AS_GIVEN, Layout, Step
 from metricparity.recipes.labels import label_truth
 from metricparity.recipes.scores import (
     first_threshold_as,
+    minimum_eased,
     one_curve,
     one_hot,
     prepared,
     ranks,
+    ranks_and_back,
     ties_broken,
     undefined_as,
 )
@@ -74,7 +77,22 @@ CLASS_ZERO_IS_NO_POSITIVE = Defect(
     case="pr_auc/only-class-zero",
 )
 
-DEFECTS = (SIGMOID_SATURATES, GRID_LOSES_AREA, SPECIFICITY_FALLS_SHORT, CLASS_ZERO_IS_NO_POSITIVE)
+POOLED_GRID_RAISES = Defect(
+    id="torchmetrics-pooled-grid-raises",
+    title='A multiclass curve with average="micro" keeps counters for each class, so an update '
+    "with thresholds raises",
+    versions="torchmetrics>=1.9",
+    apis=("ROC", "PrecisionRecallCurve"),
+    case="roc_curve/pooled-on-a-grid",
+)
+
+DEFECTS = (
+    POOLED_GRID_RAISES,
+    SIGMOID_SATURATES,
+    GRID_LOSES_AREA,
+    SPECIFICITY_FALLS_SHORT,
+    CLASS_ZERO_IS_NO_POSITIVE,
+)
 
 
 def _is_exact(call: Call) -> bool:
@@ -103,8 +121,6 @@ def _area(task: str, call: Call, settings: dict[str, Setting]) -> dict[str, Sett
 def _auroc(task: str, call: Call, settings: dict[str, Setting]) -> Settings:
     settings = _area(task, call, settings)
     if task == "binary" and call["max_fpr"] is not None:
-        whole = isinstance(call["max_fpr"], int)
-        reject_if(whole, "ValueError", "max_fpr must be a float")
         short = isinstance(call["thresholds"], list) and call["thresholds"][0] > 0
         undeclared_if(short and call["max_fpr"] < 1, "the curve may end before max_fpr")
     if not _is_exact(call) and not call.suffers(GRID_LOSES_AREA):
@@ -131,6 +147,12 @@ def _average_precision(task: str, call: Call, settings: dict[str, Setting]) -> S
 
 
 def _curve(task: str, call: Call, settings: dict[str, Setting]) -> Settings:
+    pooled = call.args.get("average") == "micro" and not (_is_exact(call) or is_function(call))
+    if pooled and call.suffers(POOLED_GRID_RAISES):
+        grid = call["thresholds"]
+        count = grid if isinstance(grid, int) else len(grid)
+        undeclared_if(count in (1, call["num_classes"]), "it broadcasts the pooled counts")
+        reject_if(True, "RuntimeError", "the pooled counts do not fit its counters")
     if call.api.metrics[0] == "roc_curve":
         settings |= {"one_class": 0, "first_threshold": "one"}
     else:
@@ -172,11 +194,12 @@ def _on_precision_recall(task: str, call: Call, settings: dict[str, Setting]) ->
 def _named(*outputs: str) -> Callable[[Call], list[str]]:
     def finish(call: Call) -> list[str]:
         names = ", ".join(f'"{name}"' for name in (*outputs, "thresholds"))
-        lists = "[[x.numpy() for x in part] for part in value]"
-        binary = call.args.get("task") == "binary" or call.api.name.lower().startswith("binary")
-        ragged = _is_exact(call) and not binary and call.args.get("average") != "micro"
+        lists = "[[x.numpy().ravel() for x in part] for part in value]"
+        task = call.args.get("task", call.api.name.lower())
+        pooled = task.startswith("multiclass") and call.args.get("average") == "micro"
+        ragged = _is_exact(call) and not (pooled or task.startswith("binary"))
         return [
-            f"parts = {lists if ragged else '[part.numpy() for part in value]'}",
+            f"parts = {lists if ragged else '[np.atleast_1d(part.numpy()) for part in value]'}",
             f"result = dict(zip([{names}], parts))",
         ]
 
@@ -188,11 +211,18 @@ def _layouts(task: str, last: tuple[Step, ...], fills: tuple[Step, ...]) -> tupl
         return (AS_GIVEN, (prepared, label_truth), (ranks, label_truth))
     if task == "multilabel":
         return (AS_GIVEN, (one_hot,), (one_hot, ranks))
-    ways = ((one_curve, *last), (one_curve, ranks), (one_curve, ties_broken, ranks))
+    ways = (
+        (one_curve, *last),
+        (one_curve, ranks),
+        (one_curve, *last, ranks_and_back),
+        (one_curve, ties_broken, ranks),
+        (one_curve, ranks, minimum_eased),
+    )
     return (AS_GIVEN, *ways, *((*way, fill) for fill in fills for way in ways))
 
 
 def _declare(declare: _Declare, task: str, call: Call) -> Settings:
+    reject_if(isinstance(call.args.get("max_fpr"), int), "ValueError", "max_fpr must be a float")
     return declare(task, call, read(task, call))
 
 
@@ -254,7 +284,6 @@ def _at(reported: str, fixed: str, joint: str, declare: _Declare) -> tuple[Api, 
         f"{reported}_at_{fixed}",
         declare,
         dict.fromkeys(("binary", "multiclass", "multilabel"), (minimum,)),
-        conventions={"average": "none"},
         finish=lambda call: ["result = value[0].numpy()"],
     )
 

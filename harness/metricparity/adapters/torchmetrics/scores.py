@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from metricparity.adapters.torchmetrics.calling import automatic, updates
+from metricparity.adapters.torchmetrics.calling import automatic, is_function, updates
 from metricparity.adapters.torchmetrics.inputs import (
     check_arguments,
     check_ignored,
@@ -43,11 +43,17 @@ def read(task: str, call: Call) -> dict[str, Setting]:
     inputs, thresholds = call.inputs, call["thresholds"]
     few = isinstance(thresholds, int) and thresholds < 2
     whole = isinstance(thresholds, list) and any(isinstance(each, int) for each in thresholds)
-    if not (few or whole) or call.api.name.islower():
+    sizes = (thresholds if few else 0, *map(call.args.get, ("num_classes", "num_labels")))
+    negative = any(size and size < 0 for size in sizes) and not is_function(call)
+    reject_if(negative, ("ValueError", "RuntimeError"), "a size is negative")
+    if not (few or whole) or is_function(call):
         check_arguments(call)
     reject_if(few or whole, "ValueError", "thresholds must be at least 2, or a list of floats")
+    truth = "number"
     if task == "multiclass":
         _check_classes(call)
+    elif call.api.name == "BinaryAUROC":
+        truth = _unvalidated(call)
     else:
         check_same_shape(call)
         _check_dtypes(call)
@@ -56,13 +62,27 @@ def read(task: str, call: Call) -> dict[str, Setting]:
     transform = "softmax" if task == "multiclass" else "sigmoid"
     return {
         **automatic(transform if inputs.prediction == "logits" else "none", call),
-        "truth": "number",
+        "truth": truth,
         "positive_label": 1,
         "grid_rounding": "stepped",
         "grid_ends": "open",
         "count_dtype": "float32",
-        **({"average": "micro"} if task == "binary" else {}),
+        "average": "micro" if task == "binary" else call.settings.get("average", "none"),
     }
+
+
+def _unvalidated(call: Call) -> str:
+    """How BinaryAUROC reads y_true. It passes validate_args=False to its base, and keeps that."""
+    inputs, exact = call.inputs, call["thresholds"] is None
+    if inputs.y_true.size != inputs.y_pred.size:
+        fails = exact and inputs.y_pred.size > inputs.y_true.size
+        reject_if(fails, "IndexError", "it needs a label for each score")
+        undeclared_if(True, "it pairs the flattened labels and scores without a check")
+    foreign = not np.isin(heeded_truth(call), (0, 1)).all()
+    undeclared_if(foreign and not exact, "labels but 0 and 1 are counted at another threshold")
+    whole = inputs.y_pred.dtype.kind != "f" and inputs.prediction == "logits"
+    undeclared_if(whole, "its sigmoid turns integers into float32")
+    return "truncated" if inputs.soft else "labels"
 
 
 def _check_dtypes(call: Call) -> None:

@@ -1,5 +1,7 @@
 """Scores to rank. They come from a few values, so ties and scores on a grid are the rule."""
 
+from functools import partial
+
 from metricparity.generating.chance import Chance
 from metricparity.generating.inputs.classification import LOGITS, PROBABILITIES, classification
 from metricparity.generating.rows import Side, draw_given
@@ -17,9 +19,12 @@ def scores(chance: Chance) -> Given:
     size = chance.pick((2, 2, 2, 3, 3, 4))
     values = chance.pick((PROBABILITIES, PROBABILITIES, LOGITS, _CROWDED, _CONFIDENT))
     dtype = "float64" if chance.sometimes(0.3) else "float32"
-    labels = Side(lambda: chance.pick(range(size)))
+    # Most draws start with each class in turn, since many calls end at an absent one.
+    each_once = list(range(size)) if chance.sometimes(0.75) else []
+    draw = partial(draw_given, chance, least=chance.pick((size, 5)) if each_once else 1)
+    labels = Side(lambda: each_once.pop() if each_once else chance.pick(range(size)))
     if size == 2 and chance.sometimes(0.85):
-        return draw_given(chance, labels, Side(lambda: chance.pick(values), dtype))
+        return draw(labels, Side(lambda: chance.pick(values), dtype))
 
     def free() -> list[float]:
         return [chance.pick(values) for _ in range(size)]
@@ -30,8 +35,8 @@ def scores(chance: Chance) -> Given:
 
     if chance.sometimes(0.35):
         several = Side(lambda: [chance.pick((0, 1)) for _ in range(size)])
-        return draw_given(chance, several, Side(free, dtype), task="multilabel")
-    return draw_given(chance, labels, Side(chance.pick((normalised, free)), dtype))
+        return draw(several, Side(free, dtype), task="multilabel")
+    return draw(labels, Side(chance.pick((normalised, free)), dtype))
 
 
 GENERATORS = {SCORES: scores}

@@ -26,7 +26,10 @@ Measure: TypeAlias = Callable[[Contrast, Definition, int], Array]
 
 TRUTH = replace(
     cast.TRUTH,
-    values={name: cast.TRUTH.values[name] for name in ("labels", "number", "nonzero", "rounded")},
+    values={
+        name: cast.TRUTH.values[name]
+        for name in ("labels", "number", "nonzero", "rounded", "truncated")
+    },
     bugs=frozenset(),
 )
 
