@@ -1,6 +1,6 @@
 """Steps that bring scores into a form whose curve an API can trace."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -96,7 +96,7 @@ def one_curve(goal: Goal) -> Goal:
     """A vector of 0 and 1 and a vector of scores, for a binary or a micro average."""
     need(goal.effective["average"] in ("binary", "micro"))
     goal = goal.then(prepared)
-    binary = {"task": "binary", "classes": (0, 1)}
+    binary: dict[str, Any] = {"task": "binary", "classes": (0, 1)}
     if goal.effective["average"] == "micro":
         goal = goal.then(one_hot)
         names, inputs = goal.names, goal.inputs
@@ -212,8 +212,11 @@ _WITHOUT_MIXED_TIES: dict[tuple[str, Setting], tuple[str, str]] = {
 }
 
 
-def undefined_as(own: Setting) -> Step:
-    """The step that puts the definition's value for one class where the library has its `own`."""
+def undefined_as(own: Setting, **habits: Setting) -> Step:
+    """The step that puts the definition's value for one class where the library has its `own`.
+
+    Its other `habits` are those that only show with one class.
+    """
 
     def step(goal: Goal) -> Goal:
         need(goal.inputs.y_true.ndim == 1 and not goal.inputs.pred_matrix)
@@ -237,7 +240,7 @@ def undefined_as(own: Setting) -> Step:
             both = metric == "roc_auc" or "specificity" in metric
             defined = f"0 < {true}.mean() < 1" if both else f"{true}.any()"
             lines = (f"result = result if {defined} else {fill}",)
-        return goal.wrapped(Layer("fill in 0/0", after=lines)).asking(one_class=own)
+        return goal.wrapped(Layer("fill in 0/0", after=lines)).asking(one_class=own, **habits)
 
     return step
 

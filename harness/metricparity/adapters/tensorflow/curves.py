@@ -50,11 +50,10 @@ def _counted(call: Call, thresholds: int | tuple[float, ...]) -> dict[str, Setti
     inputs, old = call.inputs, call.installed.has("tensorflow<2")
     require_numbers(call)
     if inputs.true_matrix != inputs.pred_matrix:
-        alone = inputs.batch_size == 1 or inputs.rows == 1
+        one_label = inputs.batch_size == 1 or inputs.rows == 1 or _is_by_column(call)
+        spreads = inputs.weighted or not isinstance(thresholds, int)
         undeclared_if(
-            call.installed.has("keras>=3")
-            and not isinstance(thresholds, int)
-            and (alone or _is_by_column(call)),
+            call.installed.has("keras>=3") and one_label and spreads,
             "Keras 3 broadcasts labels against the columns of scores",
         )
         reject_if(True, ERRORS_OF_SHAPE, "y_true and y_pred must have the same shape")

@@ -236,7 +236,7 @@ def _family(
     **shared: Any,
 ) -> tuple[Api, ...]:
     counts = {"binary": (), "multiclass": (NUM_CLASSES,), "multilabel": (NUM_LABELS,)}
-    fills = (undefined_as(0), undefined_as("full_recall"))
+    fills = (undefined_as(0, specificity_formula="complement"), undefined_as("full_recall"))
     tasks = {
         task: {
             "parameters": (*count, *own.get(task, ()), THRESHOLDS, IGNORE_INDEX),

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from metricparity.model.inputs import Array
-from metricparity.recipes.goal import Goal, Layer, Split, need
-from metricparity.recipes.scores import is_curve, one_hot
+from metricparity.recipes.goal import Goal, Layer, Split, after, need
+from metricparity.recipes.scores import is_curve, on_rank_grid, one_hot
 from metricparity.recipes.source import Names
 from metricparity.recipes.splits.averaging import MAX_LOOP_TURNS
 from metricparity.reference.stages.contrast import SCORES
@@ -41,6 +43,22 @@ def _by_column(goal: Goal) -> Sequence[Goal]:
         (t, p, inputs.sample_weight) for t, p in zip(inputs.y_true.T, inputs.y_pred.T, strict=True)
     ]
     return _turns(goal.wrapped(loop), Names("t", "p", names.weight), turns)
+
+
+def _without_undefined_columns(goal: Goal) -> Goal:
+    """Drops the classes that a mean would skip, for a library that raises on them."""
+    goal = _cells(goal, "macro", "weighted")
+    need(goal.definition.metric.name == "roc_auc" and goal.effective["one_class"] == "skipped")
+    need(not goal.inputs.weighted)
+    names = goal.names
+    both = f"[:, np.ptp({names.true}, axis=0) > 0]"
+    kept = int(np.ptp(goal.inputs.y_true, axis=0).sum())
+    need(kept > 1)
+    # The truth goes last, since the other line reads it.
+    goal = goal.preparing("drop absent classes", pred=names.pred + both)
+    goal = goal.preparing("drop absent classes", true=names.true + both)
+    need(goal.effective.get("multi_class") != "ovo")
+    return goal.reading(classes=tuple(range(kept)), task="multilabel")
 
 
 def _by_row(goal: Goal) -> Sequence[Goal]:
@@ -83,11 +101,11 @@ def _mean(goal: Goal, title: str, weights: str) -> Goal:
     skips = goal.effective["one_class"] == "skipped"
     if not weights:
         return goal.wrapped(Layer(title, after=(f"result = np.{'nan' * skips}mean(result)",)))
-    after = (
+    lines = (
         "kept = (share > 0) & ~np.isnan(result)" if skips else "kept = share > 0",
         "result = result[kept] @ share[kept] / share[kept].sum()",
     )
-    return goal.wrapped(Layer(title, (f"share = {weights}",), after))
+    return goal.wrapped(Layer(title, (f"share = {weights}",), lines))
 
 
 def _turns(
@@ -103,4 +121,11 @@ def _turns(
     ]
 
 
-SPLITS = (Split(6, _by_column), Split(7, _by_row), Split(9, _by_pair))
+SPLITS = (
+    Split(6, _by_column),
+    Split(7, _by_row),
+    Split(8, after(_without_undefined_columns, _by_column)),
+    Split(9, _by_pair),
+    # Pairs differ in size, so a grid that is to fit them all is laid out before the loop.
+    Split(11, after(on_rank_grid, _by_pair)),
+)

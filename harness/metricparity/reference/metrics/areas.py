@@ -1,5 +1,6 @@
 """The areas under the ROC curve and under the precision-recall curve."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -128,7 +129,7 @@ def _pr_area(contrast: Contrast, definition: Definition, lean: int) -> Array:
     return np.where(curve.positives == 0, absent, area / curve.positives)
 
 
-_BETWEEN = {
+_BETWEEN: dict[str, Callable[[Array, Array], Array]] = {
     "trapezoid": lambda before, after: (before + after) / 2,
     "minoring": np.minimum,
     "majoring": np.maximum,

@@ -61,8 +61,8 @@ SPECIFICITY_FORMULA = Convention(
     values={
         "counts": "TN / (TN + FP).",
         "complement": "1 - FPR, so it is 1 where an FPR of 0/0 counts as 0.",
-        "rounded_complement": "As `complement`, from the rounded FPR: in float32, 1 - 2/5 falls "
-        "short of 0.6.",
+        "rounded_complement": "As `complement`, from the rounded FPR: in float32, 1 - 3/5 falls "
+        "short of 0.4.",
     },
     default="counts",
     bugs=frozenset({"rounded_complement"}),
