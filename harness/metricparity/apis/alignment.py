@@ -199,5 +199,6 @@ class _Search:
         metric = goal.definition.metric
         # Half, since the library's own rounding comes on top.
         tolerance = metric.tolerance(goal.inputs, declaration.arithmetic, self._precision).halved()
+        tolerance = replace(tolerance, relative=tolerance.relative / goal.magnification)
         ends = [declared.low, declared.high] if isinstance(declared, Bounds) else [declared]
         return all(tolerance.matches(end, wanted) for end in ends)

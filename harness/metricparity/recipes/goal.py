@@ -51,6 +51,8 @@ class Goal:
     layers: tuple[Layer, ...] = ()
     each_class: bool = False
     """Whether the call stands in a loop over `positive_label`; the definition has the first."""
+    magnification: float = 1.0
+    """How much the code around the call magnifies an error in its result, as exp() does."""
     _known: dict[object, Any] = field(default_factory=dict, init=False)
 
     @cached_property

@@ -17,6 +17,8 @@ MEAN_OF_BATCHES = Defect(
         "MeanAbsolutePercentageError",
         "LogCoshError",
         "BinaryCrossentropy",
+        "Hinge",
+        "SquaredHinge",
     ),
     case="mse/uneven-batches",
 )
