@@ -1,0 +1,52 @@
+"""Reads a user's saved predictions. docs/prediction-files.md states the rules."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from metricparity.errors import InputError
+from metricparity.model.definition import InputKind
+from metricparity.tables.data import Data, DataFlags, takes_text
+from metricparity.tables.formats import open_table
+from metricparity.tables.memory import table_of
+from metricparity.tables.picking import pick
+from metricparity.tables.table import Table
+
+__all__ = ["Data", "DataFlags", "data_from", "read_data"]
+
+
+def read_data(path: Path, flags: DataFlags | None = None, kind: InputKind | None = None) -> Data:
+    """The truth and the predictions in a file, and a statement of how they were found.
+
+    `kind` is the `takes` of the metric that they are for, if that is known. It decides between a
+    column of labels and one of scores, and keeps text from being read as numbers. To use one
+    reading for several metrics, call `Data.given_for` with each one's kind.
+    """
+    flags = flags or DataFlags()
+    data = data_from(path, None, None, flags, kind)
+    return data if kind is None else replace(data.suited_to(kind), given=data.given_for(kind))
+
+
+def data_from(
+    first: object, y_pred: object, weight: object, flags: DataFlags, kind: InputKind | None = None
+) -> Data:
+    """`first` is a file, a data frame or a mapping of columns; or the truth, beside `y_pred`."""
+    if y_pred is not None:
+        arrays = {"y_true": first, "y_pred": y_pred, "sample_weight": weight}
+        table = table_of({name: array for name, array in arrays.items() if array is not None})
+        named = None if weight is None else "sample_weight"
+        return _picked(table, replace(flags, true="y_true", pred="y_pred", weight=named), kind)
+    if weight is not None:
+        raise InputError("beside a table, name the column of weights with `weight`.")
+    if isinstance(first, str | os.PathLike):
+        return _picked(open_table(Path(first), flags.sheet, takes_text(kind)), flags, kind)
+    if not (isinstance(first, Mapping) or hasattr(first, "columns")):
+        raise InputError("give y_true and y_pred, or one data frame or file that holds both.")
+    return _picked(table_of(first), flags, kind)
+
+
+def _picked(table: Table, flags: DataFlags, kind: InputKind | None) -> Data:
+    text = takes_text(kind)
+    truth = open_table(flags.true_file, flags.sheet, text) if flags.true_file else table
+    return pick(table, truth, flags, text)

@@ -1,0 +1,120 @@
+"""Turns one column into an array. A cell that fits no reading is an error, never dropped."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from metricparity.errors import InputError, quoted
+from metricparity.model.arrays import as_array
+from metricparity.model.inputs import Array
+from metricparity.tables.table import Cells, Table
+
+DECIMAL_COMMAS = "Commas in numbers were read as decimal marks."
+
+_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_TRUTH_VALUES = {"true": "1", "false": "0"}
+_MISSING = re.compile(
+    r"|-|\?|na|n/a|nan|null|<na>|[-+]?inf(inity)?|#[\w/]+[!?]|#n/a", re.IGNORECASE
+)
+_MEND = "Mend or remove the row: none is left out silently."
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.strip()))
+
+
+def column(table: Table, name: str, text: bool = False, labels: Collection[str] = ()) -> Array:
+    """With `text`, cells stay as they are. `labels` are text, whatever they look like."""
+    raw = table.raw(name)
+    if isinstance(raw, Cells):
+        if not len(raw.codes):
+            raise InputError(f"{table.title} has no rows.")
+        return _Parser(table, name, raw).parsed(text, labels)[raw.codes]
+    if raw.dtype.kind == "f" and raw.ndim and not np.isfinite(raw).all():
+        row = int(np.argwhere(~np.isfinite(raw))[0][0])
+        raise table.problem(name, row, f"the value is missing or infinite. {_MEND}")
+    return as_array(raw, f"{name!r} in {table.title}", masks=True)
+
+
+class _Parser:
+    def __init__(self, table: Table, name: str, cells: Cells) -> None:
+        self._table, self._name, self._cells = table, name, cells
+
+    def _problem(self, position: int, what: str) -> InputError:
+        row = int(np.argmax(self._cells.codes == position))
+        return self._table.problem(self._name, row, what)
+
+    def parsed(self, text: bool, labels: Collection[str]) -> Array:
+        values = self._cells.values
+        for position, value in enumerate(values):
+            if value is None or (isinstance(value, float) and value != value):
+                raise self._problem(position, f"the value is missing. {_MEND}")
+        if isinstance(values[0], list | tuple | np.ndarray):
+            rows = [row.tolist() if np.ma.is_masked(row) else row for row in values]
+            return as_array(rows, f"{self._name!r} in {self._table.title}")
+        if text:
+            return np.array([str(value) for value in values])
+        words = [str(value).strip() for value in values]
+        if all(word.startswith("[") and word.endswith("]") for word in words):
+            return self._lists(words)
+        if labels and set(words) <= set(labels):
+            return np.array(words)
+        if not self._table.typed or not all(isinstance(value, str) for value in values):
+            return self._numbers_or_labels(words)
+        return self._labels(words)
+
+    def _numbers_or_labels(self, words: list[str]) -> Array:
+        numerals = [_TRUTH_VALUES.get(word.lower(), word).replace("\u2212", "-") for word in words]
+        numeric = np.array([bool(_NUMBER.fullmatch(word)) for word in numerals])
+        if numeric.all():
+            return self._numbers(numerals)
+        texts = self._labels(words)
+        if any(map(is_number, words)):
+            mostly_numbers = numeric[self._cells.codes].mean() >= 0.5
+            odd = int(np.argmax(numeric != mostly_numbers))
+            raise self._problem(
+                odd,
+                f"{quoted(words[odd])} stands among {'numbers' if mostly_numbers else 'text'}. "
+                "Write numbers without units or separators. If these are all labels, list them "
+                "with --classes.",
+            )
+        return texts
+
+    def _labels(self, words: list[str]) -> Array:
+        for position, word in enumerate(words):
+            if _MISSING.fullmatch(word):
+                found = f"{quoted(word)} stands for no value" if word else "the cell is empty"
+                label = " If it is a label, list all labels with --classes." if word else ""
+                raise self._problem(position, f"{found}. {_MEND}{label}")
+            if word == self._name:
+                raise self._problem(position, "the header comes again. Remove that row.")
+        return np.array(words)
+
+    def _numbers(self, words: list[str]) -> Array:
+        commas = [position for position, word in enumerate(words) if "," in word]
+        if commas:
+            grouped = all(_THOUSANDS.fullmatch(words[position]) for position in commas)
+            if grouped or any("." in word for word in words):
+                raise self._problem(
+                    commas[0],
+                    f"the comma in {quoted(words[commas[0]])} may mark decimals or thousands. "
+                    "Save the numbers with decimal points and no separators.",
+                )
+            self._table.notes.append(DECIMAL_COMMAS)
+        numbers = np.array([float(word.replace(",", ".")) for word in words])
+        if not np.isfinite(numbers).all():
+            raise self._problem(int(np.argmin(np.isfinite(numbers))), "the number is too large.")
+        return numbers
+
+    def _lists(self, words: list[str]) -> Array:
+        """Cells such as `[0.1, 0.9]` or `[0.1 0.9]`, as pandas writes a column of arrays."""
+        rows: list[Any] = []
+        for position, word in enumerate(words):
+            items = word[1:-1].replace(",", " ").split()
+            if not items or not all(map(is_number, items)) or (rows and len(items) != len(rows[0])):
+                raise self._problem(position, "this is not a list of as many numbers as the first.")
+            rows.append(items)
+        return np.array(rows, float)

@@ -1,0 +1,149 @@
+"""CSV, TSV and their kin."""
+
+import csv
+import io
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import count, islice
+from typing import Any, TextIO
+
+import numpy as np
+
+from metricparity.errors import InputError
+from metricparity.tables.cells import is_number
+from metricparity.tables.grid import HEAD, Grid, Line
+from metricparity.tables.table import Cells, Raw, Table
+
+# A comma may also be a decimal mark, so on a tie the others win.
+_DELIMITERS = "\t;|,"
+
+
+@dataclass(frozen=True)
+class _Text:
+    title: str
+    opened: Callable[[], TextIO]
+    delimiter: str = ","
+    quoted: bool = True
+
+    def lines(self, strict: bool = True) -> Iterator[Line]:
+        if self.delimiter == " ":
+            yield from enumerate((line.lstrip("#").split() for line in self.opened()), 1)
+            return
+        reader = csv.reader(
+            self.opened(),
+            delimiter=self.delimiter,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            skipinitialspace=True,
+            strict=strict,
+        )
+        done = 0
+        try:
+            for cells in reader:
+                done = reader.line_num
+                yield done, cells
+        except csv.Error as error:
+            if strict:
+                raise InputError(
+                    f"{self.title}, line {done + 1}: {error}. Check the quotes from there on."
+                ) from None
+
+    def evenness(self) -> int:
+        """How many of the first lines this delimiter splits into the same number of cells."""
+        widths = Counter(len(cells) for _, cells in islice(self.lines(False), HEAD))
+        return max((lines for width, lines in widths.items() if width > 1), default=0)
+
+
+def delimited_table(title: str, opened: Callable[[], TextIO], as_text: bool) -> Table:
+    text = _dialect(_Text(title, opened))
+    grid = Grid.of(title, text.lines, "line")
+
+    def fetch(positions: list[int]) -> list[Raw]:
+        try:
+            return _in_bulk(text, grid, positions)
+        except ValueError:
+            return grid.fetch(positions)  # Slower, but it takes ragged rows and can name a line.
+
+    return grid.table(None if as_text else fetch)
+
+
+def _dialect(text: _Text) -> _Text:
+    head = [line.strip() for line in islice(text.opened(), HEAD) if line.strip()]
+    best = max((replace(text, delimiter=mark) for mark in _DELIMITERS), key=_Text.evenness)
+    if best.evenness() * 2 < len(head):
+        # numpy.savetxt parts numbers by spaces.
+        spaced = len(head) > 1 and all(map(is_number, head[-1].split())) and " " in head[-1]
+        return replace(text, delimiter=" " if spaced else "\t")
+    if best.delimiter == "," and "," not in head[0] and all(map(is_number, head[1:])):
+        return replace(text, delimiter="\t")  # One column, with decimal commas.
+    if best.delimiter == "\t" and _has_stray_quotes(text):
+        return replace(best, quoted=False)
+    return best
+
+
+def _has_stray_quotes(text: _Text) -> bool:
+    """Many TSV files quote nothing. There a sentence that opens a quote would swallow rows."""
+    tabs, stray = set(), False
+    for line in text.opened():
+        tabs.add(line.count("\t"))
+        if '"' in line and not stray:
+            cells = (cell for cell in line.rstrip("\n").split("\t") if cell.startswith('"'))
+            stray = any(cell.count('"') % 2 or not cell.endswith('"') for cell in cells)
+    return stray and len(tabs - {0}) == 1
+
+
+def _in_bulk(text: _Text, grid: Grid, positions: list[int]) -> list[Raw]:
+    """Reads a regular file at NumPy's speed. Raises ValueError on any other."""
+    head = [cells for _, cells in islice(grid.rows(), HEAD)]
+    if not head or any(len(cells) != len(grid.names) for cells in head):
+        raise ValueError
+    codes: dict[int, dict[str, int]] = {
+        position: defaultdict(count().__next__)
+        for position in positions
+        if not all(is_number(cells[position]) and "," not in cells[position] for cells in head)
+    }
+    # Every column is listed, so that a row with a cell too many is noticed.
+    kinds = dict.fromkeys(range(len(grid.names)), "U1")
+    kinds |= {position: "i4" if position in codes else "f8" for position in positions}
+    converters: Any = {position: seen.__getitem__ for position, seen in codes.items()}
+    with warnings.catch_warnings(action="ignore"):
+        rows = np.loadtxt(
+            text.opened(),
+            dtype=[(str(position), kind) for position, kind in kinds.items()],
+            delimiter=None if text.delimiter == " " else text.delimiter,
+            quotechar='"' if text.quoted else None,
+            comments=None,
+            skiprows=grid.start,
+            converters=converters,
+            ndmin=1,
+        )
+    odd = (not cell.strip() or '"' in cell for seen in codes.values() for cell in seen)
+    if any(odd) or _leaves_a_quote_open(text):
+        raise ValueError
+    columns = {position: np.ascontiguousarray(rows[str(position)]) for position in positions}
+    return [Cells(list(codes[p]), columns[p]) if p in codes else columns[p] for p in positions]
+
+
+def _leaves_a_quote_open(text: _Text) -> bool:
+    """NumPy would take the rest of the file for one cell."""
+    file = text.opened()
+    chunks = iter(lambda: file.read(1 << 20), "")
+    return text.quoted and sum(chunk.count('"') for chunk in chunks if '"' in chunk) % 2 == 1
+
+
+def opener(content: bytes, title: str) -> Callable[[], TextIO]:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise InputError(f"{title} is not text in a known encoding. Save it as UTF-8 CSV.")
+    encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+    return lambda: io.TextIOWrapper(io.BytesIO(content), encoding)
+
+
+# Among all that Python knows, a short file is too often taken for an exotic one.
+_ENCODINGS = [
+    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949", "cp950", "latin_1"),
+]

@@ -1,0 +1,45 @@
+"""Arrays, tensors and data frames. No library of theirs is imported."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from metricparity.tables.table import Cells, Raw, Table
+
+
+def table_of(source: Any, title: str = "the data") -> Table:
+    """A mapping of columns, or a pandas, Polars or Arrow table."""
+    keys = list(
+        source if isinstance(source, Mapping) else getattr(source, "column_names", source.columns)
+    )
+    return Table(
+        title=title,
+        names=[str(key) for key in keys],
+        fetch=lambda positions: [raw_column(source[keys[position]]) for position in positions],
+    )
+
+
+def raw_column(values: Any) -> Raw:
+    if isinstance(values, list | tuple):
+        return _of_items([_untensored(item) for item in values])
+    array = np.asanyarray(_untensored(values))
+    if array.ndim == 1 and (array.dtype.kind in "OT" or np.ma.is_masked(array)):
+        return _of_items(array.tolist())
+    if array.dtype.kind == "S":
+        return np.char.decode(array, errors="backslashreplace")
+    return np.asarray(array)
+
+
+def _of_items(items: list[Any]) -> Raw:
+    numbers = all(isinstance(item, int | float | np.number | np.bool_) for item in items)
+    return np.array(items) if numbers else Cells.of(items)
+
+
+def _untensored(values: Any) -> Any:
+    if hasattr(values, "asnumpy"):  # MindSpore
+        return values.asnumpy()
+    if hasattr(values, "detach"):  # PyTorch: off the graph and the GPU. NumPy has no bfloat16.
+        values = values.detach().cpu()
+        return (values.float() if "bfloat" in str(values.dtype) else values).numpy()
+    return values.numpy() if hasattr(values, "numpy") else values
