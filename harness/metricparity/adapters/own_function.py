@@ -35,6 +35,11 @@ class Claim:
     metric: Metric
     stated: Settings
 
+    @staticmethod
+    def implied(dimensions: int) -> Settings:
+        """It is not told the classes, so from two vectors it can know only those that occur."""
+        return {"class_set": "observed"} if dimensions == 1 else {}
+
 
 def function_adapter(name: str, claim: Claim) -> Adapter:
     module, _, function = name.partition(":")
@@ -78,9 +83,8 @@ def function_adapter(name: str, claim: Claim) -> Adapter:
 
 def _declare(claim: Claim, call: Call) -> Settings:
     inputs = call.inputs
-    # It is not told the classes, so without a column for each it can know only those that occur.
-    seen = {} if inputs.true_matrix or inputs.pred_matrix else {"class_set": "observed"}
-    settings = {**seen, **claim.stated}
+    dimensions = 2 if inputs.true_matrix or inputs.pred_matrix else 1
+    settings = {**claim.implied(dimensions), **claim.stated}
     try:
         value = value_of(call.computes(settings).definition, inputs)
     except Meaningless as error:

@@ -23,6 +23,7 @@ from metricparity.reference.metrics import METRICS
 from metricparity.reference.stating import objections
 
 _SUFFIXES = (".yaml", ".yml")
+_SIDES = ("y_true", "y_pred")
 
 
 def bundled_corpus() -> Path:
@@ -157,12 +158,16 @@ def _arrays(
     spec: CaseSpec, metric: Metric | None, entry: Lined, problems: Problems
 ) -> dict[str, Array] | None:
     known = len(problems.found)
-    dtype = usual = metric.takes.case_dtype if metric else "float64"
+    usual = metric.takes.case_dtype if metric else "float64"
     masks = metric is None or SEGMENTATION in metric.takes.tasks
     arrays = {}
+    dtypes = dict.fromkeys(_SIDES, usual)
     with problems.caught(entry):
-        dtype = choose(spec.dtype or dtype, DTYPES, "dtype", "dtype")
-    for key in ("y_true", "y_pred"):
+        stated = spec.dtype if isinstance(spec.dtype, dict) else dict.fromkeys(_SIDES, spec.dtype)
+        for side, name in stated.items():
+            dtype = choose(name or usual, DTYPES, "dtype", "dtype")
+            dtypes[choose(side, _SIDES, "key of dtype", "dtype")] = dtype
+    for key, dtype in dtypes.items():
         with problems.caught(entry):
             scores = key == "y_pred" and (spec.prediction or "labels").lower() != "labels"
             array = as_array(getattr(spec, key), key, masks)

@@ -63,8 +63,10 @@ class CaseSpec(Spec):
     task: str | None = None
     prediction: str | None = None
     classes: Any = Field(None, description="A count, or a list of labels in column order.")
-    dtype: str | None = Field(
-        None, description="The dtype of the floats in y_true and y_pred, or of their integers."
+    dtype: Any = Field(
+        None,
+        description="The dtype of the floats in y_true and y_pred, or of their integers; "
+        "or a mapping with one for y_true and one for y_pred.",
     )
 
 
@@ -82,9 +84,11 @@ def json_schema() -> dict[str, Any]:
         "metric": sorted(METRICS),
         "task": sorted({task for kind in kinds for task in kind.tasks}),
         "prediction": sorted({form for kind in kinds for form in kind.predictions}),
-        "dtype": list(DTYPES),
     }
     case["properties"] |= {key: {"enum": values} for key, values in choices.items()}
+    dtype = {"enum": list(DTYPES)}
+    by_side = {"properties": {"y_true": dtype, "y_pred": dtype}, "additionalProperties": False}
+    case["properties"]["dtype"] = {"anyOf": [dtype, {"type": "object", **by_side}]}
     case["properties"]["calls"] = {"type": "array", "items": call}
     case["allOf"] = [
         _when("metric", [name], "conventions", _conventions(metric.conventions))

@@ -27,6 +27,14 @@ class LibrarySpec:
         return f"{self.adapter.name}-{self.version or 'own'}"
 
     @property
+    def text(self) -> str:
+        """As `--lib` takes it."""
+        name = self.adapter.name
+        if self.adapter.own_function and self.python == sys.executable:
+            return name
+        return f"{name}@{self.python}" if self.python else f"{name}=={self.version}"
+
+    @property
     def title(self) -> str:
         return f"{self.adapter.name} {self.version}".strip()
 

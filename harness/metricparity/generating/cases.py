@@ -1,16 +1,19 @@
 """Generates a whole case: inputs, conventions, and calls with random arguments."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from metricparity.adapters import ADAPTERS
+from metricparity.apis.declarations import Computes
+from metricparity.model.arrays import Given
 from metricparity.apis.adapter import Adapter
-from metricparity.apis.parameters import REQUIRED, Argument, Parameter
+from metricparity.apis.parameters import REQUIRED, Argument, Parameter, Wish
 from metricparity.cases.case import Case, StatedCall
 from metricparity.errors import InputError
 from metricparity.generating.chance import Chance, SeededChance
 from metricparity.generating.inputs import GENERATORS
-from metricparity.model.conventions import Convention, Setting
+from metricparity.model.conventions import Convention, Setting, Settings
 from metricparity.model.definition import Metric
 from metricparity.model.inputs import Inputs
 from metricparity.model.values import Bounds
@@ -20,29 +23,61 @@ _COMMON_ARGUMENTS = (None, True, False, 1, 2, 3, 5, 0, -1, 0.5, 0.25, 0.6, 0.0, 
 
 
 def draw_case(
-    chance: Chance, name: str, metric: Metric, adapters: Sequence[Adapter]
+    chance: Chance,
+    name: str,
+    metric: Metric,
+    adapters: Sequence[Adapter],
+    stated: Mapping[str, Setting] = {},
 ) -> Case | None:
     """A case, or None if the draw is one that a case file could not hold either."""
     try:
         given = GENERATORS[metric.takes](chance)
         inputs = metric.takes.read(given)
-        drawn = {name: value for name, value in given.stated.items() if name in metric.by_name} | {
-            convention.name: draw_setting(chance, convention, inputs)
-            for convention in metric.conventions
-            if chance.sometimes(0.6 if convention.customary else 0.1)
-        }
-        idle = {error.key for error in objections(metric.define(inputs, drawn), inputs, drawn)}
-        stated = {key: setting for key, setting in drawn.items() if key not in idle}
-        # What is stated can change how inputs are read, and a saved case must read the same.
-        inputs = metric.takes.read(replace(given, stated=stated))
-        definition = metric.define(inputs, stated)
-        if objections(definition, inputs, stated):
+    except InputError:
+        return None
+    drawn = {
+        convention.name: draw_setting(chance, convention, inputs)
+        for convention in metric.conventions
+        if chance.sometimes(0.6 if convention.customary else 0.1)
+    }
+    case = case_for(name, metric, given, stated, drawn)
+    if case and chance.sometimes(0.15):
+        case = case_for(name, metric, given, stated, _as_some_library(chance, case))
+    if case and chance.sometimes(0.5):
+        return replace(case, calls=tuple(_calls(chance, metric, case.inputs, adapters)))
+    return case
+
+
+def case_for(
+    name: str, metric: Metric, given: Given, stated: Settings, where_they_apply: Settings
+) -> Case | None:
+    """The case that a file with these inputs and conventions holds, if the reader takes it."""
+    own = {key: value for key, value in given.stated.items() if key in metric.by_name}
+    try:
+        offered = {**own, **where_they_apply, **stated}
+        inputs = metric.takes.read(replace(given, stated={**own, **stated}))
+        idle = {error.key for error in objections(metric.define(inputs, offered), inputs, offered)}
+        kept = {key: value for key, value in offered.items() if key in stated or key not in idle}
+        # What is stated can change how inputs are read.
+        inputs = metric.takes.read(replace(given, stated=kept))
+        definition = metric.define(inputs, kept)
+        if objections(definition, inputs, kept):
             return None
-        calls = tuple(_calls(chance, metric, inputs, adapters)) if chance.sometimes(0.5) else ()
-        case = Case(name, inputs, definition, stated, calls=calls)
+        case = Case(name, inputs, definition, kept)
         return None if isinstance(case.value, Bounds) else case
     except InputError:
         return None
+
+
+def _as_some_library(chance: Chance, case: Case) -> Settings:
+    """The conventions of a library's usual call, which is what a migration asks the others for."""
+    adapter = chance.pick(list(ADAPTERS.values()))
+    call = adapter.direct_call(Wish(case.definition, case.stated, case.inputs), adapter.as_default)
+    declared = call.declaration if call else None
+    if isinstance(declared, Computes) and declared.definition.metric is case.definition.metric:
+        settings = declared.definition.effective(case.inputs, simplified=False)
+        return {name: setting for name, setting in settings.items() if setting is not None}
+    return case.stated
 
 
 def seeded_cases(

@@ -1,6 +1,6 @@
 """The one pipeline: cases in, a run record out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from metricparity import __version__
@@ -34,13 +34,13 @@ def run_cases(
 
 
 def judge_cases(
-    session: Session, cases: Sequence[Case], only: Library | None = None
+    session: Session, cases: Sequence[Case], only: Collection[Library] | None = None
 ) -> dict[Library, Judged]:
-    """Each case's direct and aligned calls, in every library or `only` in one."""
+    """Each case's direct and aligned calls, in every library or `only` in some."""
     targets = {case: own_target(case) for case in cases}
 
     def plan(library: Library) -> list[Planned]:
-        chosen = cases if only in (None, library) else ()
+        chosen = cases if only is None or library in only else ()
         return [planned for case in chosen for planned in _plan(case, targets[case], library)]
 
     return session.run(plan)

@@ -1,0 +1,1 @@
+"""Generated inputs against the declarations, and against each other."""

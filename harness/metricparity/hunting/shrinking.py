@@ -1,0 +1,79 @@
+"""Makes an example as small as it can be while it still shows something."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+
+from metricparity.cases.case import Case
+from metricparity.generating.cases import case_for
+from metricparity.generating.examples import Examples
+from metricparity.model.arrays import Given
+
+Example: TypeAlias = tuple[Case, ...]
+"""One case, or several on the same truth."""
+
+
+class Shrinker:
+    """`smallest` is right at any time, so an interrupted search loses nothing."""
+
+    def __init__(self, example: Example, shows: Callable[[Example], bool], trials: int) -> None:
+        self.smallest = example
+        self._shows, self._trials = shows, trials
+        self._known: dict[str, Example | None] = {_identity(example): example}
+
+    def shrink(self, examples: Examples[Example], number: int) -> None:
+        examples.shrink(number, self._accepts)
+        row = 0
+        while row < self.smallest[0].inputs.rows > 1:
+            shorter = [_without_row(case, row) for case in self.smallest]
+            row = 0 if all(shorter) and self._accepts(tuple(filter(None, shorter))) else row + 1
+
+    def _accepts(self, example: Example) -> bool:
+        # Counting trials rather than seconds keeps the result the same on any machine.
+        identity = _identity(example)
+        if identity not in self._known:
+            shows = len(self._known) <= self._trials and self._shows(example)
+            self._known[identity] = example if shows else None
+        if (shown := self._known[identity]) and size(shown) <= size(self.smallest):
+            self.smallest = shown
+        return shown is not None
+
+
+def size(example: Example) -> tuple[int, int]:
+    case = example[0]
+    inputs = case.inputs
+    extras = (inputs.weighted, inputs.batched, len(case.stated), 3 - len(inputs.inferred))
+    arguments = sum(1 + len(call.args) for call in case.calls)
+    return inputs.rows, inputs.y_true.size + inputs.y_pred.size + sum(extras) + arguments
+
+
+def _identity(example: Example) -> str:
+    def told(case: Case) -> object:
+        given = _as_given(case)
+        arrays = (given.y_true, given.y_pred, given.sample_weight)
+        facts = (given.batch_size, given.task, given.prediction, given.classes, case.stated)
+        calls = [(call.library, call.api.name, call.args) for call in case.calls]
+        return [(a.dtype.str, a.tolist()) for a in arrays if a is not None], facts, calls
+
+    return repr(list(map(told, example)))
+
+
+def _as_given(case: Case) -> Given:
+    inputs = case.inputs
+    task, prediction = (
+        None if key in inputs.inferred else getattr(inputs, key) for key in ("task", "prediction")
+    )
+    classes = None if "classes" in inputs.inferred else inputs.classes or None
+    arrays = (inputs.y_true, inputs.y_pred, inputs.sample_weight)
+    return Given(*arrays, inputs.batch_size, task, prediction, classes)
+
+
+def _without_row(case: Case, row: int) -> Case | None:
+    inputs = case.inputs.only(np.delete(np.arange(case.inputs.rows), row))
+    if not inputs.weights.any():
+        return None
+    given = _as_given(replace(case, inputs=inputs))
+    shorter = case_for(case.id, case.definition.metric, given, case.stated, {})
+    return shorter and replace(shorter, calls=case.calls)
