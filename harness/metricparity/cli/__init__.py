@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from metricparity import __version__
-from metricparity.cli import envs, listing, run
+from metricparity.cli import envs, hunt, listing, run
 from metricparity.errors import InputError
 
 BAD_INPUT = 2
@@ -23,6 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("run")(run.command)
+app.command("hunt")(hunt.command)
 app.command("list")(listing.command)
 app.add_typer(envs.app, name="envs")
 

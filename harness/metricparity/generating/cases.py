@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from metricparity.adapters import ADAPTERS
-from metricparity.apis.declarations import Computes
-from metricparity.model.arrays import Given
 from metricparity.apis.adapter import Adapter
+from metricparity.apis.declarations import Computes
 from metricparity.apis.parameters import REQUIRED, Argument, Parameter, Wish
 from metricparity.cases.case import Case, StatedCall
 from metricparity.errors import InputError
 from metricparity.generating.chance import Chance, SeededChance
 from metricparity.generating.inputs import GENERATORS
+from metricparity.model.arrays import Given
 from metricparity.model.conventions import Convention, Setting, Settings
 from metricparity.model.definition import Metric
 from metricparity.model.inputs import Inputs
@@ -93,9 +93,13 @@ def seeded_cases(
 
 
 def draw_setting(chance: Chance, convention: Convention, inputs: Inputs) -> Setting:
+    return chance.pick(settings_to_try(convention, inputs))
+
+
+def settings_to_try(convention: Convention, inputs: Inputs) -> list[Setting]:
     named = [value for value in convention.values if value not in convention.bugs]
     others = convention.open_values.samples(inputs) if convention.open_values else ()
-    return chance.pick([*named, *others])
+    return [*named, *others]
 
 
 def _calls(

@@ -71,7 +71,13 @@ class Examples(Generic[_Example]):
 
     def __init__(self, draw: Callable[[Chance], _Example | None], name: str) -> None:
         self._name = name
-        self._strategy = st.composite(lambda drawing: draw(_HypothesisChance(drawing)))()
+
+        # The example travels in a closure, or Hypothesis would print all of it, slowly.
+        def drawn(drawing: st.DrawFn) -> Callable[[], _Example | None]:
+            example = draw(_HypothesisChance(drawing))
+            return lambda: example
+
+        self._strategy = st.composite(drawn)()
         self._last: _Example | None = None
         self._feed = self._test(self._keep, None).hypothesis.fuzz_one_input
 
@@ -118,7 +124,7 @@ class Examples(Generic[_Example]):
         )
         @seed(0)
         @given(self._strategy)
-        def test(example: _Example | None) -> None:
-            body(example)
+        def test(example: Callable[[], _Example | None]) -> None:
+            body(example())
 
         return test

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Literal, TypeAlias
 
 from metricparity.cases.case import Case
 from metricparity.errors import InputError
-from metricparity.generating.cases import case_for, draw_setting
+from metricparity.generating.cases import case_for, settings_to_try
 from metricparity.generating.chance import Chance
 from metricparity.generating.examples import Examples
-from metricparity.generating.forms import Form, draw_in_form
+from metricparity.generating.forms import Form, draw_in_form, ordinary
 from metricparity.hunting.search import Search
 from metricparity.hunting.shrinking import Example, Shrinker, size
+from metricparity.model.arrays import Given
 from metricparity.model.conventions import Settings
 from metricparity.model.definition import Metric
 from metricparity.model.values import Tolerance, distance
@@ -23,6 +25,7 @@ from metricparity.running.session import Judged
 
 _TRIALS = 150
 _STARTS = 2
+_NO_ANSWER = ("unstable", "unsupported")
 
 Answers: TypeAlias = Sequence[tuple[Result, Result]]
 """The two libraries' results on each case of an example."""
@@ -87,33 +90,72 @@ def _offers(library: Library, metric: Metric) -> bool:
     return any(r.metric == metric.name and library.installed.has(r.api.versions) for r in rows)
 
 
+@dataclass(frozen=True)
+class _Ground:
+    """A form of input, and the conventions that both libraries are asked for."""
+
+    form: Form
+    column: bool
+    """Whether y_pred is (N,1), as a model with one output gives it."""
+    stated: Settings
+
+
 class _Duel:
     def __init__(
         self, search: Search, metric: Metric, stated: Settings, forms: Sequence[Form]
     ) -> None:
-        self._search, self._metric, self._stated, self._forms = search, metric, stated, forms
-        self._pairs = Examples(self._draw, f"{search.plan.seed}/{metric.name}")
+        self._search, self._metric = search, metric
         self._answers: dict[Case, tuple[Result, Result]] = {}
+        self._grounds = self._common_grounds(stated, forms)
+        self._pairs = Examples(self._draw, f"{search.plan.seed}/{metric.name}")
+
+    def _common_grounds(self, stated: Settings, forms: Sequence[Form]) -> list[_Ground]:
+        """Those on which both calls return values: if possible of one shape, and by other rules."""
+        metric, cases = self._metric, {}
+        for form in forms:
+            given = ordinary(metric.takes, form, 0)
+            if not (plain := case_for("1", metric, given, stated, {})):
+                continue
+            usual = [
+                {convention.name: setting}
+                for convention in metric.conventions
+                if convention.customary
+                for setting in settings_to_try(convention, plain.inputs)
+            ]
+            for extra, column in product(
+                [{}, *usual], (False, True)[: 1 + (given.y_pred.ndim == 1)]
+            ):
+                ground = _Ground(form, column, {**extra, **stated})
+                if case := self._case("1", ground, given):
+                    cases[case] = ground
+        self._search.tally(self._ask(list(cases)))
+        answered = {case: self._answers[case] for case in cases if self._are_answered([case])}
+        alike = [c for c, (a, b) in answered.items() if distance(a.value, b.value) is not None]
+        apart = [c for c in alike if len({result.definition for result in answered[c]}) > 1]
+        return [cases[case] for case in apart or alike or answered]
+
+    def _case(self, name: str, ground: _Ground, given: Given) -> Case | None:
+        given = replace(given, y_pred=given.y_pred[:, None]) if ground.column else given
+        return case_for(name, self._metric, given, ground.stated, {})
 
     def _draw(self, chance: Chance) -> Example | None:
         """Two models' predictions for one truth: the even and the odd rows of one draw."""
-        metric = self._metric
-        given = draw_in_form(chance, metric.takes, self._forms, (2, 12))
+        ground = chance.pick(self._grounds)
+        given = draw_in_form(chance, self._metric.takes, [ground.form], (2, 12))
         rows = len(given.y_true) // 2 * 2
         truth = given.y_true[:rows:2]
-        models = [replace(given, y_true=truth, y_pred=given.y_pred[n:rows:2]) for n in (0, 1)]
-        if not (plain := case_for("1", metric, models[0], self._stated, {})):
-            return None
-        usual = {
-            convention.name: draw_setting(chance, convention, plain.inputs)
-            for convention in metric.conventions
-            if convention.customary and chance.sometimes(0.5)
-        }
-        first = case_for("1", metric, models[0], self._stated, usual)
-        second = first and case_for("2", metric, models[1], first.stated, {})
+        first, second = (
+            self._case(
+                str(n + 1), ground, replace(given, y_true=truth, y_pred=given.y_pred[n:rows:2])
+            )
+            for n in (0, 1)
+        )
         return (first, second) if first and second else None
 
     def run(self, share_of_time: float) -> None:
+        if not self._grounds:
+            self._search.not_found.append(f"{self._metric.name}: no input that both calls take")
+            return
         found: dict[_Quarry, list[tuple[int, Example]]] = defaultdict(list)
         for numbers in self._search.batches(share_of_time):
             drawn = {n: example for n in numbers if (example := self._pairs.nth(n))}
@@ -123,8 +165,8 @@ class _Duel:
                 hits = [(n, pair) for n, pair in drawn.items() if self._shows(quarry, pair)]
                 found[quarry] = sorted([*found[quarry], *hits], key=lambda h: size(h[1]))[:_STARTS]
         for kind in ("disagreement", "reversal"):
-            if quarry := next((q for q in _QUARRIES if q.kind == kind and found[q]), None):
-                self._keep(quarry, found[quarry])
+            if best := next((q for q in _QUARRIES if q.kind == kind and found[q]), None):
+                self._keep(best, found[best])
             else:
                 self._search.not_found.append(f"{self._metric.name}: no {kind}")
 
@@ -140,12 +182,14 @@ class _Duel:
         cases = pair[: quarry.models]
         if unasked := [case for case in cases if case not in self._answers]:
             self._ask(unasked)
-        answers = [self._answers[case] for case in cases]
         readings = {(Form.of(case.inputs), case.inputs.classes) for case in cases}
-        results = [result for both in answers for result in both]
-        if len(readings) > 1 or any(r.value is None or r.verdict == "unstable" for r in results):
+        if len(readings) > 1 or not self._are_answered(cases):
             return False
-        return quarry.shows(answers, cases[0].tolerance("float32"))
+        return quarry.shows([self._answers[case] for case in cases], cases[0].tolerance("float32"))
+
+    def _are_answered(self, cases: Sequence[Case]) -> bool:
+        results = [result for case in cases for result in self._answers[case]]
+        return all(r.value is not None and r.verdict not in _NO_ANSWER for r in results)
 
     def _keep(self, quarry: _Quarry, starts: Sequence[tuple[int, Example]]) -> None:
         shrunk = []

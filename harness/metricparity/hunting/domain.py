@@ -44,7 +44,13 @@ def asked_forms(kind: InputKind, task: str | None, prediction: str | None) -> li
 def claimed_case(name: str, claim: Claim, given: Given, forms: Sequence[Form]) -> Case | None:
     implied = claim.implied(max(given.y_true.ndim, given.y_pred.ndim))
     case = case_for(name, claim.metric, given, claim.stated, implied)
-    return case if case and Form.of(case.inputs) in forms else None
+    return case if case and is_within(case, forms) else None
+
+
+def is_within(case: Case, forms: Sequence[Form]) -> bool:
+    # Two of several labels, such as 1 and 2, read as binary too, but not as a function expects.
+    inputs = case.inputs
+    return Form.of(inputs) in forms and (inputs.indexed or inputs.task != "binary")
 
 
 def ordinary_cases(claim: Claim, form: Form, count: int, confident: bool) -> list[Case]:

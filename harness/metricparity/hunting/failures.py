@@ -10,7 +10,7 @@ from metricparity.generating.cases import draw_case
 from metricparity.generating.chance import Chance
 from metricparity.generating.examples import Examples
 from metricparity.generating.forms import Form, draw_in_form
-from metricparity.hunting.domain import claimed_case, find_domain
+from metricparity.hunting.domain import claimed_case, find_domain, is_within
 from metricparity.hunting.search import Search
 from metricparity.hunting.shrinking import Example, Shrinker
 from metricparity.model.conventions import Settings
@@ -36,7 +36,7 @@ class _Symptom:
 
     @classmethod
     def of(cls, library: Library, case: Case, result: Result) -> "_Symptom":
-        error = result.error and result.error.type
+        error = result.error.type if result.error else None
         metric = case.definition.metric.name
         return cls(library, metric, result.api, result.mode, result.verdict, error)
 
@@ -75,7 +75,7 @@ def _for_libraries(
     def source(metric: Metric) -> _Source:
         def draw(chance: Chance) -> Example | None:
             case = draw_case(chance, metric.name, metric, adapters, stated[metric])
-            return case and (case,)
+            return (case,) if case else None
 
         return _Source(Examples(draw, f"{seed}/{metric.name}"))
 
@@ -89,10 +89,10 @@ def _for_function(search: Search, library: Library, claim: Claim, forms: Sequenc
     def draw(chance: Chance) -> Example | None:
         given = draw_in_form(chance, claim.metric.takes, domain.forms)
         case = claimed_case(claim.metric.name, claim, given, domain.forms)
-        return case and (case,)
+        return (case,) if case else None
 
     examples = Examples(draw, f"{search.plan.seed}/{claim.metric.name}")
-    return _Source(examples, library, lambda case: Form.of(case.inputs) in domain.forms)
+    return _Source(examples, library, lambda case: is_within(case, domain.forms))
 
 
 class _Hunt:

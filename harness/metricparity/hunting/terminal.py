@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from metricparity.hunting.report import Finding, HuntReport
+from metricparity.hunting.report import Finding, HuntReport, LibraryCounts
 from metricparity.record import FAILURES
 from metricparity.render import values
 from metricparity.render.text import Page, harmless
@@ -24,11 +24,8 @@ def hunt_text(report: HuntReport, width: int) -> Text:
             page.wrapped(", ".join(counts.values()), 2, "red" * failed)
         if library.forms:
             page.wrapped(f"Hunted on: {'; '.join(library.forms)}.", 2, hanging=2)
-        for why in dict.fromkeys(library.left_out.values()):
-            forms = "; ".join(form for form, own in library.left_out.items() if own == why)
-            page.wrapped(f"Not hunted, since on ordinary inputs it {why}: {forms}.", 2, "dim", 2)
         if library.left_out:
-            page.wrapped("--task and --prediction choose the form.", 2, "dim")
+            page.wrapped(_left_out(library), 2, "dim", 2)
     for finding in report.findings:
         _finding(page, finding)
     page.blank()
@@ -37,6 +34,16 @@ def hunt_text(report: HuntReport, width: int) -> Text:
         page.blank()
     page.wrapped(closing_line(report), style="bold")
     return page.text
+
+
+def _left_out(library: LibraryCounts) -> str:
+    tasks = {form.split()[0] for form in library.forms}
+    words = (form.split() for form in library.left_out)
+    briefly = dict.fromkeys(" ".join(w) if w[0] in tasks else w[0] for w in words)
+    return (
+        f"Not hunted, as it is wrong or raises on ordinary inputs: {'; '.join(briefly)}. "
+        "If it should take one of these, say so with --task and --prediction."
+    )
 
 
 def closing_line(report: HuntReport) -> str:
