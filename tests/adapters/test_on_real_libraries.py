@@ -58,7 +58,8 @@ def test_each_defect_shows_in_its_minimal_case(corpus_run, environment):
     results = results_of(corpus_run, environment)
     (found,) = (each for each in corpus_run.environments if each.id == environment)
     installed = Installed(found.packages)
-    due = {(d.id, d.case) for d in ADAPTERS[found.library].defects if installed.has(d.versions)}
+    defects = [defect for defect in ADAPTERS[found.library].defects if defect.case]
+    due = {(defect.id, defect.case) for defect in defects if installed.has(defect.versions)}
     assert due <= {(defect, r.case) for r in results for defect in r.defects}
 
 

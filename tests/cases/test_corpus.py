@@ -48,6 +48,8 @@ def test_every_value_of_every_convention_matters_in_some_case(corpus):
     conventions = {convention for metric in METRICS.values() for convention in metric.conventions}
     missing = {(c.name, value) for c in conventions for value in c.values}
     missing |= {(c.name, other) for c in conventions if c.open_values}
+    # These show only on thousands of rows, which tests/adapters/test_large_regression.py makes.
+    missing = {key for key in missing if key[0] not in ("rank_sums", "outliers")}
     for case in corpus:
         declarations = [call.declaration for _, call in direct_calls(case)]
         declared = [each.definition for each in declarations if isinstance(each, Computes)]
@@ -65,7 +67,7 @@ def test_every_api_computes_a_value_in_some_direct_call(corpus):
         (adapter.name, call.api.name)
         for case in corpus
         for adapter, call in direct_calls(case)
-        if isinstance(call.declaration, Computes | ComputesSeveral)
+        if isinstance(call.without(*call.defects).declaration, Computes | ComputesSeveral)
     }
     assert {(name, api) for name, a in ADAPTERS.items() for api in a.apis} - used == set()
 

@@ -18,8 +18,8 @@ class Defect:
     versions: str
     """The releases that have it, as a requirement on the package that computes."""
     apis: tuple[str, ...]
-    case: str
-    """The id of its minimal case in the bundled corpus."""
+    case: str | None
+    """The id of its minimal case in the bundled corpus, unless that takes thousands of rows."""
 
 
 @dataclass(frozen=True)

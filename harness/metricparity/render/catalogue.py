@@ -108,7 +108,7 @@ def defects(chosen: Sequence[Metric]) -> list[Entry]:
             [
                 f"{defect.title}.",
                 f"{', '.join(defect.apis)} in {defect.versions}",
-                f"case: {defect.case}",
+                f"case: {defect.case or 'too large for the corpus'}",
             ],
             {"library": adapter.name, **vars(defect)},
         )
