@@ -1,7 +1,7 @@
 """Metric values, and the one rule for when two of them match."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, TypeAlias
 
@@ -23,6 +23,17 @@ class Bounds:
 
 Computed: TypeAlias = "float | np.number[Any] | Array | Bounds | Sequence[Any] | Mapping[str, Any]"
 """What a reference function returns."""
+
+
+def enclosed(reduce: Callable[[Array], Array], low: Array, high: Array) -> Bounds:
+    """The bounds of a reduction that rises with each of its values.
+
+    The bounds (-inf, inf) admit NaN too, and they stay that way beside a NaN.
+    """
+    least, most = reduce(low), reduce(high)
+    unbounded = reduce(np.where(np.isneginf(low) & np.isposinf(high), np.nan, 0.0))
+    unknown = np.isnan(unbounded) | (np.isnan(least) != np.isnan(most))
+    return Bounds(np.where(unknown, -np.inf, least), np.where(unknown, np.inf, most))
 
 
 def plain(computed: Computed) -> Value:

@@ -1,8 +1,12 @@
 """Steps on rows and weights, for any metric."""
 
+import numpy as np
+
+from metricparity.model import regression
 from metricparity.model.inputs import is_whole
 from metricparity.recipes.goal import Goal, need
 from metricparity.recipes.source import literal
+from metricparity.reference.evaluation import value_of
 
 MAX_REPEATED_VALUES = 50_000_000
 _BY_BATCH = {"batch", "batch_outside"}
@@ -57,6 +61,7 @@ def weights_as_repeats(goal: Goal) -> Goal:
     need(effective.get("average") != "per_sample" and effective.get("top_k_of") != "batch")
     # A row of weight 0 vanishes, and with it any class that only it has.
     need(inputs.sample_weight.all() or effective.get("class_set") in (None, "declared"))
+    need(not _counts_rows(goal))
     counts = f"{names.weight}.astype(int)"
     return goal.preparing(
         "repeat rows by weight",
@@ -64,6 +69,21 @@ def weights_as_repeats(goal: Goal) -> Goal:
         pred=f"np.repeat({names.pred}, {counts}, axis=0)",
         sample_weight=None,
     )
+
+
+def _counts_rows(goal: Goal) -> bool:
+    """Whether a regression metric tells a row of weight 2 from two rows, or of 0 from none."""
+    inputs, effective = goal.inputs, goal.effective
+    if inputs.task != regression.TASK:
+        return False
+    one_row = inputs.rows == 1 or inputs.weights.sum() == 1
+    if one_row and goal.definition.get("single_row") == "nan":
+        return True
+    if effective.get("regressors") or effective.get("over_rows") == "none":
+        return True
+    # A loss that is not finite gives NaN even at a weight of 0.
+    exact = goal.definition.but(rounding="none")
+    return not inputs.weights.all() and bool(np.isnan(value_of(exact, inputs)).any())
 
 
 def float32_weights(goal: Goal) -> Goal:

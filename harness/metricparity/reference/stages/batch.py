@@ -1,6 +1,6 @@
 """Batch: which rows count, how much, and how the batches make one value."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,8 +8,8 @@ import numpy as np
 from metricparity.model.classification import as_label
 from metricparity.model.conventions import Convention, OpenValues, Stage
 from metricparity.model.definition import Definition, Meaningless
-from metricparity.model.inputs import Inputs, Label
-from metricparity.model.values import Computed
+from metricparity.model.inputs import Array, Inputs, Label
+from metricparity.model.values import Bounds, Computed, enclosed
 
 WEIGHTS = Convention(
     name="weights",
@@ -66,11 +66,22 @@ def over_batches(
     if definition["batches"] == "last":
         return function(_heeded(batches[-1], definition), definition)
     values = [function(_heeded(batch, definition), definition) for batch in batches]
+    if any(isinstance(value, Bounds) for value in values):
+        ends = [(v.low, v.high) if isinstance(v, Bounds) else (v, v) for v in values]
+        return enclosed(_mean, *map(_stacked, zip(*ends, strict=True)))
+    return _mean(_stacked(values))
+
+
+def _mean(stacked: Array) -> Array:
+    return np.asarray(stacked.mean(axis=0))
+
+
+def _stacked(values: Sequence[Computed]) -> Array:
     numeric = all(isinstance(value, float | np.ndarray | np.number) for value in values)
     arrays = [np.asarray(value) for value in values] if numeric else []
     if len({array.shape for array in arrays}) != 1:
         raise Meaningless("the batches' values have no mean: they differ in shape.", "batches")
-    return np.asarray(np.mean(arrays, axis=0))
+    return np.array(arrays)
 
 
 def ignored_label(inputs: Inputs, definition: Definition) -> Label | None:

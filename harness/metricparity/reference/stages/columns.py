@@ -1,0 +1,90 @@
+"""Cast, for regression: the inputs as float64 columns, and means down those columns."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from metricparity.model import regression
+from metricparity.model.conventions import Convention, Scope, Stage
+from metricparity.model.definition import Definition, InputKind
+from metricparity.model.inputs import Array, Inputs
+
+REGRESSION = InputKind(
+    regression.read_regression,
+    (regression.TASK,),
+    (regression.PREDICTION,),
+    case_dtype="float64",
+)
+
+_BLOCK = 8192
+"""Numbers in one block of rows: few enough that a formula's temporaries stay in the cache."""
+_ONES = np.ones(_BLOCK)
+
+
+def _simplest_dtype(value: str, scope: Scope) -> str:
+    truth, predicted = scope.inputs.y_true.dtype, scope.inputs.y_pred.dtype
+    idle = truth == predicted == np.float32 if value == "float32" else truth.kind != "f"
+    return "given" if idle else value
+
+
+INPUT_DTYPE = Convention(
+    name="input_dtype",
+    stage=Stage.CAST,
+    summary="What y_true and y_pred are converted to before anything is computed.",
+    values={
+        "given": "They keep every digit.",
+        "float32": "Both are rounded to float32, which keeps about seven digits.",
+        "whole_truth": "y_true is converted to integers, and so loses its fractions.",
+    },
+    default="given",
+    simplest=_simplest_dtype,
+    bugs=frozenset({"whole_truth"}),
+    marginal=True,
+)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The truth and the predictions as (rows, outputs)."""
+
+    truth: Array
+    predicted: Array
+    weight: Array | None = None
+    batches: int = 1
+
+    @property
+    def total_weight(self) -> float:
+        return len(self.truth) if self.weight is None else float(self.weight.sum())
+
+    def mean(self, formula: Callable[[Array, Array], Array]) -> Array:
+        """The weighted mean of formula(truth, predicted), for each column."""
+        rows, outputs = self.truth.shape
+        step = max(_BLOCK // outputs, 1)
+        total = np.zeros(outputs)
+        for start in range(0, rows, step):
+            block = slice(start, start + step)
+            cells = formula(self.truth[block], self.predicted[block])
+            total += np.dot(
+                _ONES[: len(cells)] if self.weight is None else self.weight[block], cells
+            )
+        return total / self.total_weight
+
+    def transposed(self) -> "Columns":
+        return Columns(self.truth.T, self.predicted.T)
+
+
+def as_columns(inputs: Inputs, definition: Definition) -> Columns:
+    truth, predicted = inputs.y_true, inputs.y_pred
+    if definition["input_dtype"] == "float32":
+        truth, predicted = truth.astype(np.float32), predicted.astype(np.float32)
+    elif definition["input_dtype"] == "whole_truth":
+        truth = np.trunc(truth)
+    rows = inputs.rows
+    return Columns(
+        truth.reshape(rows, -1).astype(np.float64, copy=False),
+        predicted.reshape(rows, -1).astype(np.float64, copy=False),
+        inputs.sample_weight,
+        math.ceil(rows / (inputs.batch_size or rows)),
+    )
