@@ -16,9 +16,9 @@ from metricparity.generating.rows import Side, draw_given
 from metricparity.model.arrays import Given
 from metricparity.model.inputs import Array
 from metricparity.model.masks import AXES, LABELS_OR_MASKS, MASKS
+from metricparity.reference.stages.images import VOID
 
 _SHAPES = ((1, 2), (2, 2), (2, 3), (3, 2), (3, 3), (4, 4), (3, 5), (5, 5), (2, 2, 2), (3, 3, 5))
-_VOID = 255
 
 
 def _filled(chance: Chance, values: Sequence[float], shape: tuple[int, ...]) -> Array:
@@ -63,7 +63,7 @@ def masks(chance: Chance, voids: float = 0.0) -> Given:
     else:
         truth = labels()
         if dtype != "bool" and chance.sometimes(voids):
-            truth, stated["ignore_class"] = labels((*classes, _VOID)), _VOID
+            truth, stated["ignore_class"] = labels((*classes, VOID)), VOID
         plain: list[Callable[[], Side]] = [labels] * 6
         plain += [scores] * 2 * (size == 2)
         by_class: list[Callable[[], Side]] = [one_hot, *[partial(scores, size)] * 2]

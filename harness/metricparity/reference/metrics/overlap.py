@@ -18,14 +18,13 @@ from metricparity.reference.stages.divide import EPSILON, ratio
 from metricparity.reference.stages.images import (
     CLASS_AXIS,
     IMAGES,
+    VOID,
     as_rows,
     on_pixels,
     over_images,
     unweighted_for_each,
 )
 from metricparity.reference.stages.reduce import averaged
-
-VOID = 255
 
 _Rate = Callable[[Counts, Definition], Array]
 
@@ -111,7 +110,7 @@ def dice(n: Counts, definition: Definition) -> Array:
 
 def _share(common: Array, total: Array, definition: Definition) -> Array:
     """An epsilon does not make 0/0 defined."""
-    guarded = np.where(total == 0, 0, total + definition["epsilon"])
+    guarded = np.where((total == 0) & (common == 0), 0, total + definition["epsilon"])
     return ratio(common, guarded, definition["zero_division"])
 
 
@@ -119,6 +118,8 @@ def _overlap(rate: _Rate, inputs: Inputs, definition: Definition) -> Array:
     if definition.get("batch_scores") == "divided_by_rows":
         whole = definition.but(batch_scores="whole")
         values = [_overlap(rate, batch, whole) for batch in inputs.batches()]
+        if len({value.shape for value in values}) > 1:
+            raise Meaningless("the batches' values differ in shape.", "batch_scores")
         return np.asarray(np.sum(values, axis=0) / inputs.rows)
     if definition.get("dice_form", "counts") != "counts":
         value = _multiplied(inputs, definition)
@@ -131,7 +132,8 @@ def _overlap(rate: _Rate, inputs: Inputs, definition: Definition) -> Array:
 
 def _counted(rate: _Rate, inputs: Inputs, definition: Definition) -> Array:
     def of_rows(rows: Inputs, definition: Definition) -> Array:
-        return averaged(lambda n: rate(n, definition), _within_limit(rows, definition), definition)
+        averaging = definition.but(epsilon=0.0)
+        return averaged(lambda n: rate(n, definition), _within_limit(rows, definition), averaging)
 
     def of_image(image: Inputs, definition: Definition) -> Array:
         if (ignored := ignored_label(image, definition)) is not None and np.all(

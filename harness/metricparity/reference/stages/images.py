@@ -11,6 +11,9 @@ from metricparity.model.inputs import Array, Inputs
 from metricparity.model.masks import Masks, spread
 from metricparity.reference.stages.divide import ratio
 
+VOID = 255
+"""The label that data sets give to pixels of no class."""
+
 
 def _simplest_class_axis(axis: str, scope: Scope) -> str:
     inputs = scope.inputs
