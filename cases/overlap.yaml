@@ -23,13 +23,15 @@ cases:
       y_pred: [0, 1, 1, 1, 2, 0]
     expected: 1/2
 
+  # TP is 2 in all, and each of the two misses is one FP and one FN.
   - id: iou/three-classes-micro
     title: The micro average of IoU is not the accuracy, since a miss enlarges two unions
     tags: [overlap]
     metric: iou
-    <<: *three
+    y_true: [0, 0, 1, 2]
+    y_pred: [0, 0, 0, 1]
     conventions: {average: micro}
-    expected: 4/8
+    expected: 2/6
     calls:
       - {library: torchmetrics, api: MulticlassJaccardIndex, args: {num_classes: 3, average: micro}}
       - {library: torchmetrics, api: multiclass_jaccard_index, args: {num_classes: 3}}
@@ -165,18 +167,18 @@ cases:
       - {library: tensorflow, api: OneHotIoU, args: {num_classes: 3, target_class_ids: [1, 2]},
          expected: 1/4}
 
-  # The columns have 1/2, 1/1 and 0/1, and the rows 2/2 and 0/2.
+  # The columns have 2/2, 0/1 and 0/1, on supports of 2, 1 and 0. Both rows have 1/2.
   - id: iou/multilabel
     title: Each label of a matrix has its own IoU
     tags: [overlap]
     metric: iou
     <<: &multilabel
       y_true: [[1, 1, 0], [1, 0, 0]]
-      y_pred: [[1, 1, 0], [0, 0, 1]]
+      y_pred: [[1, 0, 0], [1, 0, 1]]
     conventions: {average: weighted}
     expected: 2/3
     calls:
-      - {library: torchmetrics, api: MultilabelJaccardIndex, args: {num_labels: 3}, expected: 1/2}
+      - {library: torchmetrics, api: MultilabelJaccardIndex, args: {num_labels: 3}, expected: 1/3}
       - {library: torchmetrics, api: multilabel_jaccard_index,
          args: {num_labels: 3, average: weighted}, expected: 2/3}
 

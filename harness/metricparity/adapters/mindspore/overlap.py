@@ -89,7 +89,7 @@ def _one_sample(goal: Goal) -> Goal:
     """Soft Dice of all entries, in float64."""
     need(goal.effective["dice_form"] == "squared" and goal.effective["batch_scores"] == "whole")
     need(goal.effective.get("images", "pooled") == "pooled" and not goal.inputs.batched)
-    need(goal.effective.get("ignore_class", "none") == "none")
+    need(goal.effective.get("ignore_class", "none") == "none" and not goal.inputs.weighted)
     names = goal.names
     true, pred = (f"{name}.reshape(1, 1, -1).astype(float)" for name in (names.true, names.pred))
     rows = goal.preparing("one sample", true=true, pred=pred)

@@ -71,6 +71,7 @@ def _multilabel(call: Call) -> Settings:
         reject_if(not valid, "RuntimeError", "y_true may hold only 0, 1 and ignore_index")
     flat = _on_rows(call, "first")
     deciding, ignored = tensors.multilabel(flat), call["ignore_index"]
+    reject_if(call.inputs.y_true.dtype.kind == "f", "RuntimeError", "y_true must hold integers")
     narrow = min(call.inputs.y_true.itemsize, call.inputs.y_pred.itemsize) == 1
     undeclared_if(narrow and ignored is not None, "it marks ignored cells by a negative number")
     undeclared_if(

@@ -6,7 +6,15 @@ from functools import partial, wraps
 
 import numpy as np
 
-from metricparity.model.conventions import Convention, Scope, Stage, numbers, whole_numbers
+from metricparity.model.conventions import (
+    Convention,
+    Scope,
+    Setting,
+    Settings,
+    Stage,
+    numbers,
+    whole_numbers,
+)
 from metricparity.model.definition import Definition, Meaningless, Metric
 from metricparity.model.inputs import Array, Inputs
 from metricparity.model.masks import LABELS_OR_MASKS, Masks
@@ -218,12 +226,18 @@ def _unless_divided(batches: Convention) -> Convention:
     return replace(batches, applies=applies)
 
 
+def _default_zero_division(inputs: Inputs, stated: Settings) -> Setting:
+    counted = stated.get("dice_form", "counts") == "counts"
+    return "nan" if counted and isinstance(inputs, Masks) else 0
+
+
 def _overlap_metric(rate: _Rate, *own: Convention) -> Metric:
     on_rows = dict(rate_metric(rate).by_name)
     zero_division = replace(
         on_rows.pop("zero_division"),
-        default=lambda inputs, stated: "nan" if isinstance(inputs, Masks) else 0,
-        default_rule="nan for masks, so that an absent class is left out; else 0",
+        default=_default_zero_division,
+        default_rule="nan where the pixels of masks are counted, so that an absent class is left "
+        "out; else 0",
     )
     batching = unweighted_for_each(on_rows.pop("weights")), _unless_divided(on_rows.pop("batches"))
     counting = (CLASS_AXIS, *map(on_pixels, on_rows.values()), TRUE_LABELS)
