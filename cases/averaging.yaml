@@ -139,3 +139,84 @@ cases:
     sample_weight: [1.0e-7, 1.0e-7]
     conventions: {average: macro}
     expected: 1
+
+  # The classes that occur have an F1 of 2/3, 4/5 and 1.
+  - id: f1/unused-classes
+    title: Macro F1 falls as unused classes are declared, in Keras and MindSpore
+    source: https://github.com/Lightning-AI/torchmetrics/issues/1664
+    tags: [class-set, public-report]
+    metric: f1
+    classes: 5
+    y_true: [0, 0, 1, 1, 2, 2]
+    y_pred: [0, 1, 1, 1, 2, 2]
+    conventions: {average: macro, class_set: observed}
+    expected: 37/45
+
+  # The recalls are 1, 0 and 1.
+  - id: accuracy/macro-default
+    title: MulticlassAccuracy defaults to balanced accuracy, and the task wrapper to accuracy
+    source: https://github.com/Lightning-AI/torchmetrics/issues/2320
+    tags: [averaging, public-report]
+    metric: accuracy
+    y_true: [0, 0, 0, 0, 0, 0, 1, 2]
+    y_pred: [0, 0, 0, 0, 0, 0, 0, 2]
+    expected: 7/8
+    calls:
+      - {library: torchmetrics, api: MulticlassAccuracy, args: {num_classes: 3}, expected: 2/3}
+      - {library: torchmetrics, api: Accuracy, args: {task: multiclass, num_classes: 3}, expected: 7/8}
+
+  # The mean of 8/10, 2/4 and 0. Five of the eight rows are right.
+  - id: f1/micro-default
+    title: The task wrapper of torchmetrics pools the classes, so its F1 is the accuracy
+    source: https://github.com/Lightning-AI/torchmetrics/issues/2280
+    tags: [averaging, public-report]
+    metric: f1
+    y_true: [0, 0, 0, 0, 1, 1, 2, 2]
+    y_pred: [0, 0, 0, 0, 0, 1, 0, 1]
+    expected: 13/30
+
+  # Classes 1 and 2 have recalls of 2/3 and 1.
+  - id: recall/ignored-class
+    title: In torchmetrics an ignored class that is predicted still counts as 0 in the mean
+    source: https://github.com/Lightning-AI/torchmetrics/issues/2441
+    tags: [class-set, public-report]
+    metric: recall
+    y_true: [0, 0, 1, 1, 1, 2, 2]
+    y_pred: [0, 1, 1, 1, 0, 2, 2]
+    conventions: {average: macro, ignore_class: 0}
+    expected: 5/6
+
+  - id: accuracy/padding
+    title: Only torchmetrics can be told that -100 is padding; the others count it as wrong
+    tags: [labels]
+    metric: accuracy
+    y_true: [0, 1, 1, -100]
+    y_pred: [[0.9, 0.1], [0.2, 0.8], [0.6, 0.4], [0.7, 0.3]]
+    conventions: {ignore_class: -100}
+    expected: 2/3
+
+  # The mean of 2/3, 2/4 and 4/5.
+  - id: f1/combined-with-accuracy
+    title: An average for f1 breaks evaluate.combine, once accuracy is among its modules
+    source: https://github.com/huggingface/transformers/issues/16641
+    tags: [averaging, public-report]
+    metric: f1
+    y_true: [0, 1, 2, 2, 1, 0]
+    y_pred: [0, 2, 2, 2, 1, 1]
+    conventions: {average: macro}
+    expected: 59/90
+    calls:
+      - {library: evaluate, api: f1, args: {average: macro}, expected: 59/90}
+      - library: evaluate
+        api: combine
+        args: {evaluations: [accuracy, f1], average: macro}
+        expected: {raises: TypeError}
+
+  - id: precision/plain-float
+    title: evaluate's script must cope with the plain float that scikit-learn returns from 1.6 on
+    source: https://github.com/huggingface/evaluate/issues/655
+    tags: [public-report]
+    metric: precision
+    y_true: [1, 0, 1, 1, 0]
+    y_pred: [1, 1, 1, 0, 0]
+    expected: 2/3

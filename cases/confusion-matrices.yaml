@@ -66,3 +66,18 @@ cases:
     y_true: [0, 1, 2]
     y_pred: [0.0, 1.0, 2.0]
     expected: [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
+
+  # Only the rows (0, 0) and (0, 2) exist, and the second has no column.
+  - id: confusion_matrix/two-labels-beyond-num-classes
+    title: torchmetrics sees two distinct labels, accepts them, and counts (0, 2) as (1, 0)
+    tags: [class-set, defect]
+    metric: confusion_matrix
+    y_true: [0, 0]
+    y_pred: [0, 2]
+    conventions: {class_set: [0, 1]}
+    expected: [[1, 0], [0, 0]]
+    calls:
+      - library: torchmetrics
+        api: MulticlassConfusionMatrix
+        args: {num_classes: 2}
+        expected: [[1, 0], [1, 0]]

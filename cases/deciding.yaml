@@ -108,7 +108,7 @@ cases:
 
   # TP 1, FP 1, FN 1.
   - {id: f1/argmax-tie, title: Keras's F1Score predicts every class that ties for the maximum,
-     tags: [decision, ties], metric: f1, <<: *tie, conventions: {average: micro}, expected: 1/2}
+     tags: [decision, ties, defect], metric: f1, <<: *tie, conventions: {average: micro}, expected: 1/2}
 
   # The top two are {0, 1}, {2, 1} and {1, 2}; the first two rows hold their true class.
   - id: top_k_accuracy/top-2
@@ -222,3 +222,82 @@ cases:
     y_pred: [[0.3, -2.0], [0.2, 1.5]]
     conventions: {average: micro}
     expected: 2/3
+
+  # Thresholded, only the fourth row is wrong.
+  - id: accuracy/class-beside-string
+    title: The class Accuracy tests probabilities for equality with the labels, and gives 0
+    source: https://github.com/keras-team/keras/issues/18796
+    tags: [decision, public-report]
+    metric: accuracy
+    y_true: [0, 1, 1, 0, 1]
+    y_pred: [0.2, 0.9, 0.7, 0.6, 0.8]
+    expected: 4/5
+    calls: [{library: tensorflow, api: Accuracy, expected: 0}]
+
+  # All four positives have a logit above 0.
+  - id: recall/small-positive-logits
+    title: Keras misses the positives whose logits lie between 0 and 0.5
+    source: https://github.com/tensorflow/tensorflow/issues/37103
+    tags: [logits, public-report]
+    metric: recall
+    y_true: [0, 0, 1, 1, 1, 1]
+    y_pred: [-2.0, -0.4, 0.2, 0.4, 1.5, 3.0]
+    expected: 1
+
+  # Only the second row, a negative above 0, is wrong.
+  - id: accuracy/logit-threshold-zero
+    title: A threshold of 0 suits logits, but Keras 3.0 to 3.4 refuse it
+    source: https://github.com/keras-team/keras/pull/20101
+    tags: [logits, defect, public-report]
+    metric: accuracy
+    y_true: [0, 0, 1, 1, 1]
+    y_pred: [-1.2, 0.3, 0.1, 0.45, 2.0]
+    expected: 4/5
+    calls:
+      - {library: tensorflow, api: BinaryAccuracy, args: {threshold: 0.0}}
+      - {library: torchmetrics, api: BinaryAccuracy, args: {threshold: 0.0}, expected: 3/5}
+
+  # Both positives are above 0.
+  - id: recall/logits-in-batches
+    title: torchmetrics takes a batch of small logits for probabilities, and the next for logits
+    tags: [logits, batches]
+    metric: recall
+    y_true: [0, 1, 1, 0]
+    y_pred: [0.2, 0.3, 2.0, -1.0]
+    batch_size: 2
+    expected: 1
+
+  - id: recall/logits-that-look-like-probabilities
+    title: torchmetrics applies no sigmoid while all logits happen to lie in [0, 1]
+    tags: [logits]
+    metric: recall
+    prediction: logits
+    y_true: [1, 1]
+    y_pred: [0.3, 0.9]
+    expected: 1
+
+  # The first row hits with its second choice, and the third misses: 2 of 3 predictions are right.
+  - {id: precision/top-2-hit, title: In torchmetrics a hit among the top k replaces the one prediction,
+     tags: [top-k], metric: precision, <<: *ranked,
+     conventions: {decision: top_k_hit, top_k: 2, average: micro}, expected: 2/3}
+
+  # The logits above the rest are 0 and 2, in the true columns.
+  - id: f1/maximum-of-zero
+    title: Keras's F1Score predicts nothing for a row whose highest score is 0
+    tags: [decision, logits, defect]
+    metric: f1
+    y_true: [[1, 0], [0, 1]]
+    y_pred: [[0.0, -1.0], [-1.0, 2.0]]
+    conventions: {average: micro}
+    expected: 1
+
+  - id: recall/float64-metric
+    title: With dtype="float64", Keras 3 still compares with the float32 threshold
+    tags: [decision, dtype, defect]
+    metric: recall
+    y_true: [1, 0]
+    y_pred: [0.600000001, 0.1]
+    dtype: float64
+    conventions: {threshold: 0.6}
+    expected: 1
+    calls: [{library: tensorflow, api: Recall, args: {thresholds: 0.6, dtype: float64}}]

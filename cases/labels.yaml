@@ -180,3 +180,47 @@ cases:
     y_pred: [[1.0, 0.6], [0.1, 0.4]]
     conventions: {average: micro}
     expected: 2/3
+
+  # Four rows are predicted, and the two of them labelled 0.9 are true.
+  - id: precision/smoothed-labels
+    title: Keras counts every smoothed label as positive, and evaluate none
+    source: https://github.com/keras-team/keras/issues/16022
+    tags: [labels, soft-labels, public-report]
+    metric: precision
+    y_true: [0.1, 0.9, 0.1, 0.9, 0.1]
+    y_pred: [0.8, 0.9, 0.7, 0.6, 0.2]
+    conventions: {truth: rounded}
+    expected: 2/4
+
+  - id: accuracy/smoothed-labels
+    title: No smoothed label equals a thresholded score in Keras, and evaluate truncates both to 0
+    tags: [labels, soft-labels]
+    metric: accuracy
+    y_true: [0.9, 0.9, 0.1]
+    y_pred: [0.8, 0.3, 0.2]
+    conventions: {truth: rounded}
+    expected: 2/3
+
+  - id: accuracy/smoothed-one-hot
+    title: CategoricalAccuracy takes the argmax of smoothed rows, which MindSpore refuses
+    tags: [labels, soft-labels]
+    metric: accuracy
+    <<: &smoothed
+      y_true: [[0.9, 0.1], [0.1, 0.9], [0.1, 0.9]]
+      y_pred: [[0.8, 0.2], [0.3, 0.7], [0.6, 0.4]]
+    conventions: {truth: rounded}
+    expected: 2/3
+
+  # TP 2, FP 1, FN 1.
+  - {id: f1/smoothed-one-hot, title: Keras's F1Score counts a smoothed label in part,
+     tags: [labels, soft-labels], metric: f1, <<: *smoothed,
+     conventions: {truth: rounded, average: micro}, expected: 2/3}
+
+  - id: recall/truncated-labels
+    title: As evaluate reads soft labels, only the row labelled exactly 1 is true
+    tags: [labels, soft-labels]
+    metric: recall
+    y_true: [1.0, 0.9, 0.1]
+    y_pred: [1, 0, 0]
+    conventions: {truth: truncated}
+    expected: 1

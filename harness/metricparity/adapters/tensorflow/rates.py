@@ -51,7 +51,7 @@ THRESHOLDS = Parameter(
     convention="threshold",
     samples=([0.3, 0.6], [0.5], [0.0, 0.5, 1.0], [step / 10 for step in range(11)]),
 )
-_DTYPE = Parameter("dtype", Literal["float32", "float64"] | None, None, versions="tensorflow>=2")
+_DTYPE = Parameter("dtype", Literal["float32", "float64"] | None, None)
 
 
 def _top_k(wish: Wish) -> Argument:
@@ -94,6 +94,8 @@ def thresholded_cells(call: Call) -> Settings:
         reject_if(outside, "InvalidArgumentError", "predictions must lie in [0, 1]")
         whole = thresholds and all(isinstance(threshold, int) for threshold in thresholds)
         reject_if(whole, ERRORS_OF_SHAPE, "a threshold must be a float")
+        wide = call.args.get("dtype") == "float64"
+        reject_if(wide, ERRORS_OF_SHAPE, "it counts in float32, whatever its variables' dtype")
     reject_if(
         inputs.weighted and is_squeezed(call) and inputs.y_pred.ndim == 2,
         ERRORS_OF_SHAPE,

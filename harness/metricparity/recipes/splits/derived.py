@@ -5,7 +5,14 @@ from dataclasses import replace
 
 from metricparity.model.conventions import Setting
 from metricparity.recipes.goal import Goal, Layer, Split, after, need
-from metricparity.recipes.labels import decided, encoded, indicators, label_vectors, zero_and_one
+from metricparity.recipes.labels import (
+    decided,
+    encoded,
+    indicators,
+    label_truth,
+    label_vectors,
+    zero_and_one,
+)
 from metricparity.recipes.splits import averaging
 from metricparity.reference.metrics import METRICS
 
@@ -105,6 +112,15 @@ def _nan_replaced(goal: Goal) -> Goal:
     return goal.asking(zero_division="nan", constant_side="nan", f_formula="counts")
 
 
+def _by_column_without_nan(goal: Goal) -> list[Goal]:
+    return [column.then(_nan_replaced) for column in goal.split(averaging.column_by_column)]
+
+
+def _as_accuracy(goal: Goal) -> Goal:
+    need(goal.effective["top_k"] == 1 and goal.effective.get("ties") in ("first", "last"))
+    return _in_terms_of("accuracy", goal.then(label_truth), decision="argmax")
+
+
 def _with_any_average(
     cost: int, step: Callable[[Goal], Goal], asks_for: Mapping[str, str]
 ) -> list[Split]:
@@ -119,6 +135,8 @@ def _with_any_average(
 SPLITS = (
     Split(4, after(_nan_replaced)),
     Split(6, after(averaging.cells_pooled, after(_nan_replaced))),
+    Split(9, _by_column_without_nan),
+    *_with_any_average(1, _as_accuracy, {"top_k_accuracy": "accuracy"}),
     *_with_any_average(1, _as_complement, _COMPLEMENTS),
     *_with_any_average(1, _as_mean_recall, {"balanced_accuracy": "recall"}),
     *_with_any_average(2, _with_classes_swapped, _OF_NEGATIVES),

@@ -10,7 +10,7 @@ from metricparity.model.inputs import Array, Inputs, is_whole
 from metricparity.model.values import Bounds
 from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.metrics.accuracy import UNIT_BY_TASK, counts_cells
-from metricparity.reference.metrics.confusion import tabulate
+from metricparity.reference.metrics.confusion import reported_pairs, tabulate
 from metricparity.reference.stages.batch import BATCH
 from metricparity.reference.stages.count import (
     CLASS_SET,
@@ -20,14 +20,11 @@ from metricparity.reference.stages.count import (
     count_by_class,
     positions,
     reported_classes,
-    spilled,
 )
 from metricparity.reference.stages.decide import (
     DECIDE,
     Pairs,
     as_cells,
-    as_pairs,
-    cell_pairs,
     decide,
 )
 from metricparity.reference.stages.divide import ZERO_DIVISION, ratio
@@ -136,11 +133,12 @@ _NO_DISAGREEMENT = replace(
 def balanced_accuracy(inputs: Inputs, definition: Definition) -> Array:
     """the mean over the classes of TP / (TP + FN)"""
     decided = decide(inputs, definition)
-    if counts_cells(inputs, definition):
-        decided = cell_pairs(decided)
-    elif isinstance(decided, Pairs):
-        decided = spilled(decided, definition)
-    n = count_by_class(decided, reported_classes(decided, inputs, definition))
+    by_cell = counts_cells(inputs, definition)
+    if by_cell or isinstance(decided, Pairs):
+        pairs = reported_pairs(decided, inputs, definition, by_cell)
+        n = count_by_class(pairs, pairs.classes)
+    else:
+        n = count_by_class(decided, reported_classes(decided, inputs, definition))
     spreads = definition["zero_division"] == "spreads"
     recalls = ratio(n.tp, n.support, "nan" if spreads else definition["zero_division"])
     mean = np.asarray(recalls.mean()) if spreads else mean_of_defined(recalls)
@@ -152,9 +150,7 @@ def balanced_accuracy(inputs: Inputs, definition: Definition) -> Array:
 
 def _pairs(inputs: Inputs, definition: Definition) -> Pairs:
     decided = decide(inputs, definition)
-    by_cell = counts_cells(inputs, definition)
-    pairs = cell_pairs(decided) if by_cell else spilled(as_pairs(decided), definition)
-    return replace(pairs, classes=reported_classes(pairs, inputs, definition))
+    return reported_pairs(decided, inputs, definition, counts_cells(inputs, definition))
 
 
 def cohen_kappa(inputs: Inputs, definition: Definition) -> Array:

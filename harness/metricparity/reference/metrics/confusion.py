@@ -20,6 +20,7 @@ from metricparity.reference.stages.count import (
 )
 from metricparity.reference.stages.decide import (
     DECIDE,
+    Decided,
     Pairs,
     as_pairs,
     cell_pairs,
@@ -65,12 +66,22 @@ def confusion_matrix(inputs: Inputs, definition: Definition) -> Array:
         n = count_by_class(decided, reported_classes(decided, inputs, definition))
         matrix = np.stack([n.tn, n.fp, n.fn, n.tp], axis=1).reshape(-1, 2, 2)
     else:
-        by_cell = definition["unit"] == "cell"
-        pairs = cell_pairs(decided) if by_cell else spilled(as_pairs(decided), definition)
-        matrix = tabulate(pairs, reported_classes(pairs, inputs, definition))
+        pairs = reported_pairs(decided, inputs, definition, definition["unit"] == "cell")
+        matrix = tabulate(pairs, pairs.classes)
     if definition["normalise"] == "none":
         return matrix
     return ratio(matrix, matrix.sum(_TOTALLED_AXES[definition["normalise"]], keepdims=True), 0)
+
+
+def reported_pairs(
+    decided: Decided, inputs: Inputs, definition: Definition, by_cell: bool
+) -> Pairs:
+    """The pairs of rows or of cells, with the classes that are reported of them."""
+    if by_cell:
+        pairs, definition = cell_pairs(decided), definition.but(ignored_class="reported")
+    else:
+        pairs = spilled(as_pairs(decided), definition)
+    return replace(pairs, classes=reported_classes(pairs, inputs, definition))
 
 
 def tabulate(pairs: Pairs, classes: tuple[Label, ...]) -> Array:

@@ -95,7 +95,9 @@ IGNORED_CLASS = Convention(
     },
     default="unreported",
     applies=lambda scope: (
-        scope.effective.get("ignore_class", "none") != "none" and "class_set" in scope.effective
+        scope.effective.get("ignore_class", "none") != "none"
+        and "class_set" in scope.effective
+        and scope.effective.get("unit") != "cell"
     ),
     applies_to="an ignore_class, with any average but binary",
     simplest=_simplest_ignored_class,
