@@ -77,7 +77,8 @@ def _rounded(goal: Goal) -> Goal:
     pred = goal.names.pred
     if goal.effective.get("score_dtype") == "float32":
         return goal.preparing("cast to float32", pred=f'{pred}.astype("float32")')
-    whole = goal.inputs.y_pred.dtype.kind != "f"
+    meets_thresholds = is_curve(goal) or goal.effective["thresholds"] != "exact"
+    whole = meets_thresholds and goal.inputs.y_pred.dtype.kind != "f"
     goal = goal.preparing("cast scores", pred=f"{pred}.astype(float)" if whole else "")
     return goal.asking(score_dtype="given")
 

@@ -29,8 +29,14 @@ def _roc_auc(call: Call) -> Settings:
         "the shapes of the inputs do not fit config_name",
     )
     undeclared_if(inputs.largest_label >= 2**31, "a label does not fit in int32")
-    stored = inputs.y_pred.astype(np.float32).astype(np.float64)
-    return sklearn.roc_auc(call, replace(inputs, y_pred=stored))
+    undeclared_if(inputs.soft and inputs.true_matrix, "a row's first label decides how it is cast")
+    stored = replace(
+        inputs,
+        y_true=inputs.y_true.astype(np.int32),
+        y_pred=inputs.y_pred.astype(np.float32).astype(np.float64),
+        soft=False,
+    )
+    return {**sklearn.roc_auc(call, stored), "truth": "truncated" if inputs.soft else "labels"}
 
 
 def _config_name(wish: Wish) -> Argument:
@@ -53,6 +59,7 @@ ROC_AUC = evaluate_module(
     ),
     conventions={**sklearn.UNTRANSFORMED, "score_dtype": "float32"},
     declare=_roc_auc,
+    declares_soft_truth=True,
     render=partial(render, feature="prediction_scores"),
     layouts=tuple(
         dict.fromkeys((*sklearn.area_layouts("nan"), *sklearn.area_layouts("nan", float32_ranks)))

@@ -57,7 +57,12 @@ def _flattened(call: Call, inputs: Inputs) -> Settings:
     reject_if(inputs.y_pred.size == 1, "IndexError", "it squeezes one score to a scalar")
     _require_both(inputs.y_true == label)
     undeclared_if(inputs.pred_matrix and label != 1, "it takes the cells that are 0 for positive")
-    return {"average": "micro" if inputs.pred_matrix else "binary", "positive_label": label}
+    undeclared_if(inputs.soft and label != 1, "it takes the soft labels that are 0 for positive")
+    return {
+        "average": "micro" if inputs.pred_matrix else "binary",
+        "positive_label": label,
+        "truth": "truncated" if inputs.soft else "labels",
+    }
 
 
 def _each_class(call: Call, inputs: Inputs) -> Settings:
@@ -99,6 +104,7 @@ _PLAIN = mindspore_metric(
     ),
     conventions={"transform": "none", "first_threshold": "max_plus_one"},
     declare=_roc,
+    declares_soft_truth=True,
 )
 
 

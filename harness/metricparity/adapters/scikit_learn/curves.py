@@ -1,6 +1,7 @@
 """scikit-learn's curves and their areas. evaluate's roc_auc reuses the declaration."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
@@ -47,8 +48,13 @@ def _arithmetic(call: Call, inputs: Inputs) -> Settings:
     return {"arithmetic": dtype.name}
 
 
+def _require_labels(inputs: Inputs) -> None:
+    reject_if(inputs.soft, "ValueError", "it takes no soft labels")
+
+
 def _one_column(call: Call, inputs: Inputs) -> Settings:
     """What `confusion_matrix_at_thresholds` takes."""
+    _require_labels(inputs)
     reject_if(
         inputs.true_matrix or inputs.pred_matrix,
         "ValueError",
@@ -88,6 +94,7 @@ def _auc(call: Call) -> Settings:
 
 
 def roc_auc(call: Call, inputs: Inputs) -> Settings:
+    _require_labels(inputs)
     present, settings = distinct(inputs.y_true), dict(_arithmetic(call, inputs))
     if inputs.true_matrix:
         return {**settings, **_multilabel_roc(call, inputs)}
@@ -165,6 +172,7 @@ def _multiclass_roc(call: Call, inputs: Inputs) -> Settings:
 
 def _average_precision(call: Call) -> Settings:
     inputs, label = call.inputs, call["pos_label"]
+    _require_labels(inputs)
     present = distinct(inputs.y_true)
     if not inputs.true_matrix and len(present) < 3:
         absent = len(present) == 2 and label not in present
@@ -260,8 +268,9 @@ _THINNED = Parameter(
     "drop_intermediate", bool, True, "points", spelling={True: "thinned", False: "all"}
 )
 UNTRANSFORMED = {"transform": "none"}
+_function = partial(sklearn_function, declares_soft_truth=True)
 
-ROC_AUC_SCORE = sklearn_function(
+ROC_AUC_SCORE = _function(
     name="roc_auc_score",
     metrics=("roc_auc",),
     parameters=ROC_AUC_PARAMETERS,
@@ -270,7 +279,7 @@ ROC_AUC_SCORE = sklearn_function(
     layouts=area_layouts("nan"),
 )
 
-AVERAGE_PRECISION_SCORE = sklearn_function(
+AVERAGE_PRECISION_SCORE = _function(
     name="average_precision_score",
     metrics=("pr_auc",),
     parameters=(AVERAGE, POS_LABEL),
@@ -292,6 +301,7 @@ AUC = Api(
     ),
     conventions={**UNTRANSFORMED, "interpolation": "trapezoid"},
     declare=_auc,
+    declares_soft_truth=True,
     render=_render_auc,
     imports=lambda call: (f"from sklearn.metrics import auc, {_CURVES[call['x']][1]}",),
     layouts=(
@@ -302,7 +312,7 @@ AUC = Api(
     ),
 )
 
-ROC_CURVE = sklearn_function(
+ROC_CURVE = _function(
     name="roc_curve",
     metrics=("roc_curve",),
     parameters=(_ANY_LABEL, _THINNED),
@@ -318,7 +328,7 @@ ROC_CURVE = sklearn_function(
     ),
 )
 
-PRECISION_RECALL_CURVE = sklearn_function(
+PRECISION_RECALL_CURVE = _function(
     name="precision_recall_curve",
     metrics=("pr_curve",),
     parameters=(_ANY_LABEL, replace(_THINNED, default=False, versions="scikit-learn>=1.3")),

@@ -81,7 +81,7 @@ def roc_auc(inputs: Inputs, definition: Definition) -> Array | Bounds:
 def _roc_area(contrast: Contrast, definition: Definition, lean: int) -> Array:
     """Adds horizontal strips: each gain in true positives, times the negatives still to come."""
     curve, limit = contrast.rises(definition), definition["max_fpr"]
-    end = np.minimum(curve.fp_last, limit * curve.negatives)
+    end = curve.fp_last if limit == 1 else np.minimum(curve.fp_last, limit * curve.negatives)
 
     def to_come(fp: Array) -> Array:
         return np.asarray(end - fp if limit == 1 else np.maximum(end - fp, 0))
@@ -92,7 +92,7 @@ def _roc_area(contrast: Contrast, definition: Definition, lean: int) -> Array:
         if limit < 1:
             # Only part of a sloping segment may lie before the end.
             gain = gain * ratio(most - least, curve.fp_after - curve.fp_before, 1)
-        strips = (_dot(gain, most) + _dot(gain, least)) / 2
+        strips = _dot(gain, most + least) / 2
     else:
         lower = definition["interpolation"] == "minoring"
         strips = _dot(curve.gain, to_come(curve.fp_after if lower else curve.fp_before))
@@ -161,7 +161,7 @@ def _davis_goadrich(curve: Rises, weight: Array | None, lean: int) -> Array:
 
 
 def _dot(one: Array, other: Array) -> Array:
-    return np.asarray((one * other).sum(axis=-1, keepdims=True, dtype=np.float64))
+    return np.asarray((one * other).sum(axis=-1, keepdims=True), np.float64)
 
 
 _SHARED = (THRESHOLDS, COMPARISON, GRID_ENDS, GRID_ROUNDING, *READING, IGNORE_CLASS)

@@ -20,7 +20,6 @@ from metricparity.reference.stages.contrast import (
     tabulate,
     undefined,
 )
-from metricparity.reference.stages.divide import ratio
 from metricparity.reference.stages.sweep import COMPARISON, GRID_ROUNDING, THRESHOLDS, Points
 
 Curve: TypeAlias = Mapping[str, Array]
@@ -108,8 +107,8 @@ def _roc(points: Points, definition: Definition) -> Curve:
     if definition["thresholds"] == "exact" and first != "infinity":
         thresholds[:1] = 1 if first == "one" else thresholds[1:2] + 1
     return {
-        "fpr": ratio(points.fp, points.negatives, undefined(definition)),
-        "tpr": ratio(points.tp, points.positives, undefined(definition)),
+        "fpr": _share(points.fp, points.negatives, undefined(definition)),
+        "tpr": _share(points.tp, points.positives, undefined(definition)),
         "thresholds": thresholds,
     }
 
@@ -125,12 +124,16 @@ def _precision_recall(points: Points, definition: Definition) -> Curve:
         points = _thinned(points, points.tp[1:-2] != points.tp[3:])
     rising = slice(None, 0 if exact else None, -1)
     tp, fp = points.tp[rising], points.fp[rising]
-    recall = ratio(tp, points.positives, 1 if one_class == "full_recall" else np.nan)
+    recall = _share(tp, points.positives, 1 if one_class == "full_recall" else np.nan)
     return {
         "precision": np.append(tp / (tp + fp), 1),
         "recall": np.append(np.ones(len(tp)) if one_class == "always_full_recall" else recall, 0),
         "thresholds": points.thresholds[rising],
     }
+
+
+def _share(counts: Array, total: Array, absent: float) -> Array:
+    return counts / total if total else np.full(len(counts), absent, np.float64)
 
 
 def _thinned(points: Points, inner: Array) -> Points:

@@ -180,11 +180,17 @@ class _ExactRises(Rises):
         self.positives, self.negatives = positives.total, negatives.total
         self.tp_first, self.fp_first, self.fp_last = np.zeros(1), np.zeros(1), negatives.total
         self.tp_before, self.tp_after = tp[1:], tp[:-1]
-        self.fp_after = negatives.passing(self._levels)
+        self._found = negatives.scores.searchsorted(self._levels)
+        self.fp_after = negatives.weight_from(self._found)
 
     @cached_property
     def fp_before(self) -> Array:  # type: ignore[override]
-        return self._negatives.passing(self._levels, "above")
+        """It differs from `fp_after` only where a negative has the same score."""
+        negatives, before = self._negatives, self.fp_after.copy()
+        if len(negatives.scores):
+            tied = np.flatnonzero(negatives.scores.take(self._found, mode="clip") == self._levels)
+            before[tied] = negatives.passing(self._levels[tied], "above")
+        return before
 
 
 @dataclass(frozen=True)
