@@ -5,12 +5,14 @@ from typing import Any, Self
 import numpy as np
 
 from metricparity.model.conventions import Setting
+from metricparity.model.inputs import Array
 from metricparity.model.values import Bounds
 from metricparity.recipes.goal import Goal, Layer, Step, need
 from metricparity.recipes.labels import encoded, one_hot_truth
 from metricparity.recipes.source import literal
 from metricparity.reference.evaluation import value_of
 from metricparity.reference.stages.contrast import SCORES
+from metricparity.reference.stages.near_ties import in_doubt, row_kinds
 from metricparity.reference.stages.sweep import MAX_THRESHOLDS
 
 _EASE = 2e-7
@@ -70,7 +72,21 @@ def as_ranked(goal: Goal) -> Goal:
         goal = goal.preparing(
             "softmax", pred=f"{pred} / np.sort({pred}).sum(axis=1, keepdims=True)"
         )
-    return _rounded(goal.reading(prediction="probabilities").asking(transform="none"))
+        need(goal.effective["thresholds"] != "exact" or _is_settled(goal, scores))
+    if goal.effective["thresholds"] != "exact" and goal.inputs.y_pred.dtype != scores.dtype:
+        cast = f"{goal.names.pred}.astype({literal(scores.dtype.name)})"
+        goal = goal.preparing("cast scores", pred=cast)
+    return goal.reading(prediction="probabilities").asking(transform="none", score_dtype="given")
+
+
+def _is_settled(goal: Goal, logits: Array) -> bool:
+    """Whether the softmax ranks alike under another NumPy, whose `exp` may round otherwise."""
+    shares = goal.inputs.y_pred
+    kinds = row_kinds(logits.astype(shares.dtype), in_any_order=True)
+    # Next to 1, the rounding of the sum swallows that of `exp`.
+    kinds[(shares == 0) | (shares > 1 - 1e-6)] = -1
+    curves = 1 if goal.effective["average"] in ("micro", "samples") else goal.inputs.columns
+    return not any(map(in_doubt, shares.reshape(-1, curves).T, kinds.reshape(-1, curves).T))
 
 
 def _rounded(goal: Goal) -> Goal:

@@ -1,20 +1,19 @@
 """Keras's AUC and its operating points. All of them count on a grid of thresholds."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
 from metricparity.adapters.tensorflow.calling import (
-    ERRORS_OF_SHAPE,
-    is_squeezed,
     keras_metric,
-    require_numbers,
 )
+from metricparity.adapters.tensorflow.cells import CLASS_ID, check_cells, picked_column
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Defect, reject_if, undeclared_if
-from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
+from metricparity.apis.parameters import Parameter
 from metricparity.model.conventions import Setting, Settings
 from metricparity.recipes.goal import AS_GIVEN, Layout
 from metricparity.recipes.scores import (
@@ -48,31 +47,14 @@ DEFECTS = (ZERO_NEVER_PASSES,)
 def _counted(call: Call, thresholds: int | tuple[float, ...]) -> dict[str, Setting]:
     """What `update_confusion_matrix_variables` does. A count of thresholds has a fast path."""
     inputs, old = call.inputs, call.installed.has("tensorflow<2")
-    require_numbers(call)
-    if inputs.true_matrix != inputs.pred_matrix:
-        one_label = inputs.batch_size == 1 or inputs.rows == 1 or _is_by_column(call)
-        spreads = inputs.weighted or not isinstance(thresholds, int)
-        undeclared_if(
-            call.installed.has("keras>=3") and one_label and spreads,
-            "Keras 3 broadcasts labels against the columns of scores",
-        )
-        reject_if(True, ERRORS_OF_SHAPE, "y_true and y_pred must have the same shape")
-    if old:
-        unequal = inputs.y_true.ndim != inputs.y_pred.ndim
-        reject_if(unequal, "ValueError", "the shapes must be equal")
-        scores = inputs.y_pred.astype("float32")
-        outside = scores.min() < 0 or scores.max() > 1
-        reject_if(outside, "InvalidArgumentError", "predictions must lie in [0, 1]")
+    alone = inputs.batch_size == 1 or inputs.rows == 1 or call.args.get("multi_label")
+    spreads = inputs.weighted or not isinstance(thresholds, int)
+    check_cells(call, bool(alone and spreads) or call.args.get("class_id") is not None)
     buckets = isinstance(thresholds, int) and not old
     count = thresholds if isinstance(thresholds, int) else len(thresholds)
     undeclared_if(
         not buckets and count * inputs.y_pred.size > _MAX_TILED_CELLS,
         "it copies the scores for each threshold, which takes too much memory",
-    )
-    reject_if(
-        inputs.weighted and is_squeezed(call) and inputs.y_pred.ndim == 2,
-        ERRORS_OF_SHAPE,
-        "weights do not go with (N,) truth beside (N,1) predictions",
     )
     return {
         "thresholds": thresholds,
@@ -80,10 +62,6 @@ def _counted(call: Call, thresholds: int | tuple[float, ...]) -> dict[str, Setti
         "transform": "clip" if buckets else "none",
         "average": "micro" if inputs.pred_matrix else "binary",
     }
-
-
-def _is_by_column(call: Call) -> bool:
-    return bool(call.args.get("multi_label")) or call.args.get("class_id") is not None
 
 
 def _auc_thresholds(call: Call) -> int | tuple[float, ...]:
@@ -119,8 +97,8 @@ def _auc(call: Call) -> Settings:
     if call["from_logits"]:
         undeclared_if(inputs.y_pred.dtype.kind != "f", "releases differ on the sigmoid of integers")
         settings["transform"] = "sigmoid"
-        if inputs.y_pred.dtype == np.float16:
-            undeclared_if(True, "its float16 sigmoid can move a score across a threshold")
+        coarse = inputs.y_pred.dtype == np.float16
+        undeclared_if(coarse, "its float16 sigmoid can move a score across a threshold")
     return settings
 
 
@@ -131,22 +109,7 @@ def _operating_point(call: Call) -> Settings:
     stranded = count > 1 and inputs.y_pred.astype("float32").min() <= 0
     settings["grid_ends"] = "open" if not stranded or call.suffers(ZERO_NEVER_PASSES) else "closed"
     settings["operating_point"] = "nearest" if old else "best"
-    if (column := call["class_id"]) is not None:
-        if is_squeezed(call):
-            reject_if(call.installed.has("keras>=3"), "ValueError", "class_id needs columns")
-        undeclared_if(is_squeezed(call), "class_id picks one row of each batch")
-        reject_if(
-            column >= inputs.columns, "InvalidArgumentError", "class_id is beyond the columns"
-        )
-        if inputs.pred_matrix:
-            settings |= {"average": "binary", "positive_label": inputs.classes[column]}
-    return settings
-
-
-def _class_id(wish: Wish) -> Argument:
-    label, inputs = wish.settings.get("positive_label"), wish.inputs
-    has_column = inputs.pred_matrix and label in inputs.classes
-    return inputs.classes.index(label) if has_column else OMITTED
+    return {**settings, **picked_column(call)}
 
 
 _SHARE = Annotated[float, Field(ge=0, le=1)]
@@ -238,13 +201,7 @@ def _at(reported: str, fixed: str, versions: str = "") -> Api:
         parameters=(
             Parameter(fixed, _SHARE, convention="minimum", samples=(0.8, 0.4)),
             _NUM_THRESHOLDS,
-            Parameter(
-                "class_id",
-                Annotated[int, Field(ge=0, le=10**9)] | None,
-                None,
-                write=_class_id,
-                versions=_SINCE_2,
-            ),
+            replace(CLASS_ID, versions=_SINCE_2),
         ),
         conventions=_CONVENTIONS,
         declare=_operating_point,

@@ -11,6 +11,7 @@ from metricparity.adapters.tensorflow.calling import (
     keras_metric,
     require_numbers,
 )
+from metricparity.adapters.tensorflow.cells import CLASS_ID, check_cells, picked_column
 from metricparity.adapters.tensorflow.thresholds import compared, uses_buckets
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
@@ -60,13 +61,6 @@ def _top_k(wish: Wish) -> Argument:
     return wish.settings.get("top_k", OMITTED)
 
 
-def _class_id(wish: Wish) -> Argument:
-    label, inputs = wish.settings.get("positive_label"), wish.inputs
-    return (
-        inputs.classes.index(label) if inputs.pred_matrix and label in inputs.classes else OMITTED
-    )
-
-
 def thresholded_cells(call: Call) -> Settings:
     """What `update_confusion_matrix_variables` does, for every metric that counts through it."""
     inputs, old = call.inputs, call.installed.has("tensorflow<2")
@@ -75,32 +69,12 @@ def thresholded_cells(call: Call) -> Settings:
     reject_if(
         any(not 0 <= t <= 1 for t in thresholds), "ValueError", "a threshold is outside [0, 1]"
     )
-    require_numbers(call)
-    if inputs.true_matrix != inputs.pred_matrix:
-        undeclared_if(
-            call.installed.has("keras>=3")
-            and (
-                inputs.rows == 1 or inputs.batch_size == 1 or call.args.get("class_id") is not None
-            ),
-            "Keras 3 broadcasts labels against the columns of scores",
-        )
-        reject_if(True, ERRORS_OF_SHAPE, "y_true and y_pred must have the same shape")
-    if old:
-        reject_if(
-            inputs.y_true.ndim != inputs.y_pred.ndim, "ValueError", "the shapes must be equal"
-        )
-        scores = inputs.y_pred.astype("float32")
-        outside = scores.min() < 0 or scores.max() > 1
-        reject_if(outside, "InvalidArgumentError", "predictions must lie in [0, 1]")
-        whole = thresholds and all(isinstance(threshold, int) for threshold in thresholds)
-        reject_if(whole, ERRORS_OF_SHAPE, "a threshold must be a float")
-        wide = call.args.get("dtype") == "float64"
-        reject_if(wide, ERRORS_OF_SHAPE, "it counts in float32, whatever its variables' dtype")
-    reject_if(
-        inputs.weighted and is_squeezed(call) and inputs.y_pred.ndim == 2,
-        ERRORS_OF_SHAPE,
-        "weights do not go with (N,) truth beside (N,1) predictions",
-    )
+    alone = inputs.rows == 1 or inputs.batch_size == 1
+    check_cells(call, broadcasts=alone or call.args.get("class_id") is not None)
+    whole = thresholds and all(isinstance(threshold, int) for threshold in thresholds)
+    reject_if(old and whole, ERRORS_OF_SHAPE, "a threshold must be a float")
+    wide = call.args.get("dtype") == "float64"
+    reject_if(old and wide, ERRORS_OF_SHAPE, "it counts in float32, whatever its variables' dtype")
     return {
         **compared(call, [float(threshold) for threshold in thresholds or [0.5]]),
         "decision": "threshold",
@@ -111,7 +85,7 @@ def thresholded_cells(call: Call) -> Settings:
 
 
 def _precision_or_recall(call: Call) -> Settings:
-    inputs, top_k, class_id = call.inputs, call["top_k"], call["class_id"]
+    inputs, top_k = call.inputs, call["top_k"]
     settings = dict(thresholded_cells(call))
     squeezed = is_squeezed(call)
     if top_k is not None:
@@ -120,18 +94,7 @@ def _precision_or_recall(call: Call) -> Settings:
         undeclared_if(inputs.y_pred.min() <= _MASKED_SCORE, "a score is as low as Keras's mask")
         settings["decision"] = "top_k" if call["thresholds"] is None else "top_k_and_threshold"
         settings["top_k_of"] = "batch" if squeezed else "row"
-    if class_id is not None:
-        if squeezed:
-            reject_if(call.installed.has("keras>=3"), "ValueError", "class_id needs columns")
-        undeclared_if(squeezed, "class_id picks one row of each batch")
-        reject_if(
-            class_id >= inputs.columns, "InvalidArgumentError", "class_id is beyond the last column"
-        )
-        old = call.installed.has("tensorflow<2")
-        reject_if(old and inputs.weighted, "ValueError", "class_id does not go with weights")
-        if inputs.pred_matrix:
-            settings |= {"average": "binary", "positive_label": inputs.classes[class_id]}
-    return settings
+    return {**settings, **picked_column(call)}
 
 
 def _count(call: Call) -> Settings:
@@ -218,13 +181,7 @@ PRECISION, RECALL = (
                 convention="top_k",
                 write=_top_k,
             ),
-            Parameter(
-                "class_id",
-                Annotated[int, Field(ge=0, le=10**9)] | None,
-                None,
-                convention="positive_label",
-                write=_class_id,
-            ),
+            CLASS_ID,
             _DTYPE,
         ),
         conventions=_AS_FLOAT32,

@@ -95,7 +95,9 @@ def _at(reported: str, fixed: str, contrast: Contrast, definition: Definition, l
     # In float64, rounding must not lose a rate that is on the minimum.
     lean = lean if dtype == "float32" and not exact else 0
     if definition.get("operating_point", "best") == "best":
-        reaches = surplus >= (slack if lean < 0 and definition["minimum"] else -slack)
+        # True negatives are found by subtraction, so only specificity can fall below 0.
+        can_miss = definition["minimum"] or fixed == "specificity"
+        reaches = surplus >= (slack if lean < 0 and can_miss else -slack)
         value = np.where(reaches, values, 0).max(axis=-1, keepdims=True)
     else:
         value = _nearest(values, np.abs(surplus), 2 * slack, lean)

@@ -56,7 +56,8 @@ def _only_order_matters(settings: Settings) -> bool:
 
 TRANSFORM = replace(
     transform.TRANSFORM,
-    summary="What is done to the scores before they are ranked, or compared with a grid.",
+    summary="What is done to the scores before they are ranked, or compared with a grid. "
+    "For a grid, the result is rounded to the scores' dtype.",
     values={**transform.TRANSFORM.values, "clip": "Scores below 0 count as 0, and above 1 as 1."},
     default=_default_transform,
     default_rule="none for probabilities; for logits, softmax with one column per class, "
@@ -183,9 +184,10 @@ def tabulate(inputs: Inputs, definition: Definition) -> Table:
     ranked, sources, weight = given, None, inputs.sample_weight
     if not (definition["transform"] == "sigmoid" and _only_order_matters(definition.settings)):
         ranked = transform.transformed(given, inputs, definition)
-        if definition["score_dtype"] == "float32" and inputs.y_pred.dtype != np.float32:
-            ranked = ranked.astype(np.float32, copy=False)
-        sources = origins(given, ranked, inputs, definition)
+        if definition["thresholds"] == "exact":
+            sources = origins(given, ranked, inputs, definition)
+        else:
+            ranked = ranked.astype(given.dtype, copy=False)
     if not inputs.pred_matrix:
         label = _positive_label(definition, classes)
         truth = truth == label if truth.ndim == 1 else truth[:, _column(label, classes)] != 0
@@ -224,8 +226,6 @@ def _column(label: Label, classes: tuple[Label, ...]) -> int:
 def measured(measure: Measure, inputs: Inputs, definition: Definition) -> Array | Bounds:
     """A value of each curve, under the definition's average."""
     table = tabulate(inputs, definition)
-    if definition["thresholds"] != "exact":
-        table = replace(table, origins=None)
     if table.origins is None and definition.get("count_dtype") != "float32":
         return _averaged(measure, table, inputs.task, definition, 0)
     ends = [_averaged(measure, table, inputs.task, definition, lean) for lean in (-1, 1)]

@@ -20,10 +20,8 @@ def origins(logits: Array, scores: Array, inputs: Inputs, definition: Definition
         return None
     if not (batches := taken_for_logits(logits, inputs, when)):
         return None
-    rows = logits.reshape(len(logits), -1)
     if transform == "softmax":
-        shifted = rows - rows.max(axis=1, keepdims=True)
-        kinds = np.unique(shifted, axis=0, return_inverse=True)[1].repeat(rows.shape[1])
+        kinds = row_kinds(logits.reshape(len(logits), -1))
     elif any(logits[batch].nbytes >= _VECTORISED_BYTES for batch in batches):
         kinds = np.where(logits.reshape(-1) == 0, -1, np.arange(logits.size))
     else:
@@ -32,6 +30,13 @@ def origins(logits: Array, scores: Array, inputs: Inputs, definition: Definition
     for batch in batches:
         rounded[batch] = (scores[batch] > 0) & (scores[batch] < 1)
     return np.where(rounded, kinds.reshape(scores.shape), -1)
+
+
+def row_kinds(logits: Array, in_any_order: bool = False) -> Array:
+    """A number for each logit, the same in rows that differ only by a shift."""
+    shifted = logits - logits.max(axis=1, keepdims=True)
+    _, kinds = np.unique(np.sort(shifted) if in_any_order else shifted, axis=0, return_inverse=True)
+    return kinds.repeat(logits.shape[1]).reshape(logits.shape)
 
 
 def _runs(scores: Array, sources: Array) -> tuple[Array, Array, Array]:
