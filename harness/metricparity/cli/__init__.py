@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from metricparity import __version__
-from metricparity.cli import envs, hunt, listing, run
+from metricparity.cli import check, envs, hunt, listing, report, run
 from metricparity.errors import InputError
 
 BAD_INPUT = 2
@@ -24,6 +24,8 @@ app = typer.Typer(
 )
 app.command("run")(run.command)
 app.command("hunt")(hunt.command)
+app.command("check")(check.command)
+app.command("report")(report.command)
 app.command("list")(listing.command)
 app.add_typer(envs.app, name="envs")
 

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,14 +18,16 @@ def page_width() -> int:
     return max(60, min(shutil.get_terminal_size().columns, 100)) if sys.stdout.isatty() else 80
 
 
-def check_writable(out: Path | None) -> None:
-    """Fails before the run, rather than after it."""
+def check_writable(out: Path | None, keep: Iterable[Path] = ()) -> None:
+    """Fails before the run, rather than after it. `keep` has the files that the command reads."""
     if out is None:
         return
+    if out.resolve() in map(Path.resolve, keep):
+        raise InputError(f"{out} is an input of this command. Give --out another file.")
     nearest = next(path for path in (out.absolute(), *out.absolute().parents) if path.exists())
     fits = nearest.is_dir() != (nearest == out.absolute())
     if not fits or not os.access(nearest, os.W_OK):
-        raise InputError(f"{out} cannot be written. Give --out a file in a folder of yours.")
+        raise InputError(f"{out} cannot be written. Name a file in a folder of yours.")
 
 
 def emit(report: str | Text, out: Path | None = None) -> None:

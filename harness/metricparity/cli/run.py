@@ -15,6 +15,7 @@ def command(
     tag: options.Tags = None,
     metric: options.Metrics = None,
     assignments: options.Assignments = None,
+    shard: options.Shard = None,
     detail: Annotated[
         bool | None,
         typer.Option(
@@ -35,13 +36,11 @@ def command(
     Exit codes: 0 nothing failed, 1 something failed, 2 bad input, 3 a needed library is
     unavailable.
     """
-    from metricparity.cases.assignments import read_assignments
     from metricparity.cases.reader import bundled_corpus, read_cases
     from metricparity.cases.selection import select
-    from metricparity.cli import output
+    from metricparity.cases.shards import Shard
+    from metricparity.cli import choosing, output
     from metricparity.cli.showing import format_for, show
-    from metricparity.errors import InputError
-    from metricparity.running.pipeline import run_cases
     from metricparity.running.settings import Settings
 
     settings = Settings.load(
@@ -52,13 +51,8 @@ def command(
         timeout=timeout,
         memory=memory,
     )
-    specs = settings.libraries(metric or (), read_assignments(assignments or ()))
-    if assignments and not any(spec.adapter.own_function for spec in specs):
-        raise InputError(
-            "here --set says what a --lib module:function computes. "
-            "A case's own conventions stand in its file."
-        )
-    output.check_writable(out)
+    specs, part = choosing.libraries(settings, metric, assignments), Shard.parse(shard)
+    output.check_writable(out, keep=settings.paths)
     cases = select(
         read_cases(settings.paths or [bundled_corpus()]), case or (), tag or (), metric or ()
     )
@@ -66,6 +60,5 @@ def command(
     if detail is None:
         named = bool(case) and all(chosen.id in (case or ()) for chosen in cases)
         detail = named or (len(cases) == 1 and form is ReportFormat.TERMINAL)
-    with output.progress(f"Running {len(cases)} case{'s' * (len(cases) != 1)}") as report:
-        record = run_cases(cases, specs, settings.options(report), each_other=detail)
+    record = choosing.run_shard(cases, part, specs, settings, each_other=detail)
     raise typer.Exit(show(record, form, out, settings.fail_on, detail))

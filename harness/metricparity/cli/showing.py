@@ -9,7 +9,9 @@ from rich.text import Text
 
 from metricparity.cli import output
 from metricparity.cli.options import ReportFormat
+from metricparity.gate.comparing import Comparison
 from metricparity.record import RunRecord
+from metricparity.render import changes
 from metricparity.render.markdown import markdown
 from metricparity.render.notes import closing_line
 from metricparity.render.overview import Overview
@@ -39,17 +41,26 @@ def show(
     """Writes the report to `out` or stdout, and the job summary. Returns the exit code."""
     form = format_for(form, out)
     output.emit(rendered(record, form, fail_on, detail), out)
-    add_to_job_summary(lambda: markdown(record, fail_on))
+    add_to_job_summary(lambda: str(rendered(record, ReportFormat.MARKDOWN, fail_on)))
     if out or form is not ReportFormat.TERMINAL:
         for title, reason in Overview(record).unavailable:
             print(harmless(f"{title} is unavailable: {reason}"), file=sys.stderr)
-        print(closing_line(record, fail_on), file=sys.stderr)
+        compared = isinstance(record, Comparison) and changes.closing_line(record)
+        print(compared or closing_line(record, fail_on), file=sys.stderr)
     return record.exit_code(fail_on)
 
 
 def rendered(
     record: RunRecord, form: ReportFormat, fail_on: Collection[str] = (), detail: bool = False
 ) -> str | Text:
+    if isinstance(record, Comparison):
+        match form:
+            case ReportFormat.TERMINAL:
+                return changes.as_text(record, output.page_width())
+            case ReportFormat.MARKDOWN:
+                return changes.as_markdown(record)
+            case ReportFormat.JUNIT:
+                return changes.as_junit(record)
     match form:
         case ReportFormat.TERMINAL:
             return Terminal(record, output.page_width()).report(detail, fail_on)
@@ -72,7 +83,12 @@ def add_to_job_summary(report: Callable[[], str]) -> None:
         with Path(name).open("ab") as summary:
             room = max(0, _SUMMARY_BYTES - os.fstat(summary.fileno()).st_size)
             if len(text) > room:
-                text = text[:room].rpartition(b"\n##")[0] + b"\nThe rest does not fit a summary.\n"
+                text = _cut(text[:room]) + b"\n\nThe rest does not fit a job summary.\n"
             summary.write(text + b"\n")
     except OSError as error:
         print(f"The job summary cannot be written: {error.strerror}.", file=sys.stderr)
+
+
+def _cut(text: bytes) -> bytes:
+    """Up to the last heading of a case, where no block is open, or else to the last whole line."""
+    return text.rpartition(b"\n### ")[0] or text.rpartition(b"\n")[0]

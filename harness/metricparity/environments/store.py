@@ -38,10 +38,14 @@ class Built:
     """A hash of the requirements and pins. When they change, the environment is built anew."""
 
 
+def cache_folder() -> Path:
+    cache = os.environ.get(CACHE_VARIABLE) or user_cache_path("metricparity")
+    return Path(cache).expanduser().absolute()
+
+
 class Store:
     def __init__(self) -> None:
-        cache = os.environ.get(CACHE_VARIABLE) or user_cache_path("metricparity")
-        self.root = Path(cache).expanduser().absolute() / "environments"
+        self.root = cache_folder() / "environments"
 
     def python_of(self, built: Built) -> Path:
         return self.root / f"{built.library}-{built.version}" / built.venv / _INTERPRETER

@@ -72,7 +72,7 @@ def as_xml(entries: Iterable[Entry]) -> str:
         test = TestCase(_text(entry.name), classname=_text(entry.suite))
         if entry.status != "passed":
             element = _ELEMENTS[entry.status](_text(entry.message))
-            element.text = _text(entry.details) or None
+            element.text = _text(entry.details)
             test.result = [element]
         by_suite[entry.suite].append(test)
     document = JUnitXml("metricparity")
@@ -80,7 +80,6 @@ def as_xml(entries: Iterable[Entry]) -> str:
         suite = TestSuite(_text(name))
         suite.add_testcases(tests)
         document.add_testsuite(suite)
-    document.update_statistics()
     written = io.BytesIO()
     document.write(written)
     return written.getvalue().decode() + "\n"

@@ -1,0 +1,44 @@
+"""`metricparity report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from metricparity.cli import options
+
+
+def command(
+    runs: Annotated[
+        list[Path],
+        typer.Argument(metavar="RUN.json...", help="Saved run records. They may be gzipped."),
+    ],
+    baseline: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Show what differs from this run record or baseline."),
+    ] = None,
+    detail: Annotated[
+        bool, typer.Option("--detail", help="Show each case's inputs, reasons and code.")
+    ] = False,
+    form: options.Report = None,
+    out: options.Out = None,
+    fail_on: options.FailOn = None,
+) -> None:
+    """Merge saved runs and show them, or how they differ from an earlier one.
+
+    Nothing is run. The exit codes are those of `run`, or with --baseline those of `check`.
+    """
+    from metricparity.cli import output
+    from metricparity.cli.showing import show
+    from metricparity.gate.comparing import Scope, compare
+    from metricparity.gate.merging import merge
+    from metricparity.gate.saved import read_baseline, read_record
+    from metricparity.running.settings import Settings
+
+    verdicts = Settings.load(fail_on=fail_on).fail_on
+    output.check_writable(out, keep=[*runs, baseline] if baseline else runs)
+    record = merge({str(path): read_record(path) for path in runs})
+    if baseline:
+        scope = Scope({case.id for case in record.cases}, fail_on=verdicts)
+        record = compare(read_baseline(baseline, or_record=True), record, scope)
+    raise typer.Exit(show(record, form, out, verdicts, detail))
