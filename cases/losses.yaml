@@ -67,6 +67,16 @@ cases:
     conventions: {clip: 1.0e-7}
     expected: 8.40562142
 
+  # -(ln 0.01 + ln 1) / 2 = ln 10
+  - id: log_loss/floor-without-a-ceiling
+    title: A coarse floor that leaves a probability of 1 alone must be applied outside the library
+    tags: [losses, clipping]
+    metric: log_loss
+    y_true: [0, 1]
+    y_pred: [[0.0, 1.0], [0.0, 1.0]]
+    conventions: {clip: 0.01, clip_top: one}
+    expected: 2.30258509
+
   # -(ln 1e-6 + ln 0.5) / 2
   - id: log_loss/small-probability
     title: Keras 2 adds 1e-7 after it has clipped, which shows far above the clip
@@ -200,6 +210,16 @@ cases:
     y_true: [0, 1, -100]
     y_pred: *three
     conventions: {ignore_class: -100}
+    expected: 1.03972077
+
+  # -(ln 0.25 + ln 0.5) / 2, without the row of class 0
+  - id: log_loss/ignored-background
+    title: The ignored label may be a class with a column of its own
+    tags: [losses, defect]
+    metric: log_loss
+    y_true: [0, 1, 2]
+    y_pred: *three
+    conventions: {ignore_class: 0}
     expected: 1.03972077
 
   # -(ln 0.9 + ln 0.9 + ln 0.1) / 3
@@ -454,6 +474,9 @@ cases:
     y_true: [0, 1]
     y_pred: [-2.0, 0.5]
     expected: 0.25
+    calls:
+      - {library: torchmetrics, api: HingeLoss, args: {task: binary}}
+      - {library: torchmetrics, api: binary_hinge_loss}
 
   # The margins are -0.2 and 0.7: (1.2 + 0.3) / 2
   - id: hinge/scores-within-the-unit-interval

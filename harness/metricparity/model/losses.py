@@ -11,6 +11,7 @@ from metricparity.model.definition import InputKind
 from metricparity.model.inputs import Inputs, is_matrix, is_whole
 
 _SCORES = ("probabilities", "logits")
+_PADDING = -100
 
 
 def _read_scored(given: Given) -> Inputs:
@@ -67,16 +68,14 @@ def _read_tokens(given: Given) -> Inputs:
         y_pred=scores.reshape(truth.size, -1),
         sample_weight=None,
     )
-    try:
-        inputs = _one_class_each(_read_scored(tokens))
-    except InputError as error:
-        if error.key == "classes" and (tokens.y_true == -100).any():
-            raise InputError(
-                "y_true has the label -100. If it marks padding, set the convention "
-                "`ignore_class` to -100.",
-                "y_true",
-            ) from None
-        raise
+    unexplained = given.classes is None and given.stated.get("ignore_class") != _PADDING
+    if unexplained and (truth == _PADDING).any():
+        raise InputError(
+            f"y_true has the label {_PADDING}. If it marks padding, set the convention "
+            f"`ignore_class` to {_PADDING}.",
+            "y_true",
+        )
+    inputs = _one_class_each(_read_scored(tokens))
     scores = inputs.y_pred.reshape(scores.shape)
     return replace(inputs, y_true=truth, y_pred=scores, sample_weight=given.sample_weight)
 

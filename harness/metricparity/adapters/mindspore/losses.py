@@ -31,7 +31,8 @@ def _perplexity(call: Call) -> Settings:
     undeclared_if(inputs.numerals, "it parses text that spells numbers")
     reject_if(inputs.text, "ValueError", "MindSpore takes no text labels")
     if inputs.y_pred.ndim == 3:
-        misread = inputs.y_pred.shape[1] == 1 and labels.min() >= -1 and labels.max() <= 0
+        first = labels[inputs.slices()[0]]
+        misread = inputs.y_pred.shape[1] == 1 and first.min() >= -1 and first.max() <= 0
         undeclared_if(misread, "it takes the time axis for the vocabulary")
         reject_if(True, "IndexError", "it takes (N,C) probabilities, not sequences of them")
     stray = (labels < -inputs.columns) | (labels >= inputs.columns)

@@ -13,7 +13,7 @@ from metricparity.apis.declarations import Defect, reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.apis.scores import require_clear_sums, rounding_of
 from metricparity.model.classification import distinct
-from metricparity.model.conventions import Settings
+from metricparity.model.conventions import Setting, Settings
 from metricparity.model.inputs import Inputs, Label
 from metricparity.recipes.goal import AS_GIVEN
 from metricparity.recipes.losses import (
@@ -92,7 +92,7 @@ def _log_loss(call: Call) -> Settings:
     if call["eps"] == 0:
         require_clear_sums(inputs.y_pred)
     automatic = "machine" if call.installed.has("scikit-learn>=1.2") else 1e-15
-    clip = automatic if call["eps"] == "auto" else float(call["eps"])
+    clip: Setting = automatic if call["eps"] == "auto" else float(call["eps"])
     if inputs.weighted and not inputs.weights.all() and clip != "machine":
         undeclared_if(inputs.y_pred.dtype.type(1 - clip) == 1, "0 times an infinite loss is NaN")
     return {**settings, "clip": clip, "clip_top": "rounded", "renormalise": "after_clip"}
@@ -180,6 +180,7 @@ LOG_LOSS = sklearn_function(
     declares_soft_truth=True,
     layouts=(
         (float32_suffices,),
+        (float32_suffices, label_positions),
         (label_positions, probabilities),
         (categorical, probabilities),
         (true_class,),

@@ -228,7 +228,7 @@ HINGE = keras_metric(
     metrics=("hinge",),
     conventions={"margin": "one_vs_all"},
     declare=_hinge,
-    layouts=(AS_GIVEN, (raw_scores, dense_truth, columns), (single_scores, columns)),
+    layouts=(AS_GIVEN, (columns,), (raw_scores, dense_truth, columns), (single_scores, columns)),
 )
 
 SQUARED_HINGE = replace(HINGE, name="SquaredHinge", metrics=("squared_hinge",))
@@ -243,8 +243,8 @@ CATEGORICAL_HINGE = keras_metric(
 
 APIS = (
     BINARY_CROSSENTROPY,
-    CATEGORICAL_CROSSENTROPY,
     SPARSE_CATEGORICAL_CROSSENTROPY,
+    CATEGORICAL_CROSSENTROPY,
     KL_DIVERGENCE,
     CATEGORICAL_HINGE,
     HINGE,

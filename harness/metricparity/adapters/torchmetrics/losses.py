@@ -31,6 +31,7 @@ from metricparity.model.conventions import Settings
 from metricparity.model.inputs import Array
 from metricparity.recipes.goal import AS_GIVEN
 from metricparity.recipes.losses import (
+    float64_scores,
     label_positions,
     logarithms,
     probabilities,
@@ -118,6 +119,8 @@ def _kl_divergence(call: Call) -> Settings:
         return {"truth_scale": "logarithms", "transform": "exp", **rounding}
     for side in (inputs.y_true, inputs.y_pred):
         require_clear_sums(side)
+    flipped = inputs.y_pred[inputs.y_pred.sum(axis=1) < 0]
+    undeclared_if(not flipped.all(), "it divides by a logit of 0, whose sign then decides")
     return {"transform": "none", "renormalise": "before_clip", **rounding}
 
 
@@ -219,15 +222,22 @@ PERPLEXITIES = class_and_function(
     parameters=(_IGNORE_INDEX,),
     conventions={"truth": "number", "transform": "softmax"},
     declare=_perplexity,
-    layouts=(
-        AS_GIVEN,
-        (sequences,),
-        (tokens, logarithms, sequences),
-        (tokens, true_class, logarithms, sequences),
-    ),
 )
 
-APIS = (*HINGES, *map(_truth_first, KL_DIVERGENCES), *PERPLEXITIES)
+_TO_LOGITS = (
+    AS_GIVEN,
+    (sequences,),
+    (tokens, float64_scores, sequences),
+    (tokens, logarithms, sequences),
+    (tokens, true_class, logarithms, sequences),
+)
+
+APIS = (
+    *HINGES,
+    *map(_truth_first, KL_DIVERGENCES),
+    # The class adds up in float32, so a very large perplexity takes the function.
+    *(replace(api, layouts=_TO_LOGITS) for api in PERPLEXITIES),
+)
 
 _BY_NAME = {api.name: api for api in APIS}
 

@@ -11,6 +11,7 @@ from metricparity.recipes.losses import (
     dense_truth,
     exact_value,
     label_positions,
+    probabilities,
     sparse_truth,
     tokens,
 )
@@ -19,8 +20,10 @@ from metricparity.recipes.source import Names, literal
 from metricparity.recipes.splits.averaging import MAX_LOOP_TURNS
 from metricparity.reference.metrics import METRICS
 from metricparity.reference.metrics.losses import brier_factor
+from metricparity.reference.stages.loss_truth import at_columns
 
 _LARGEST_FLOAT32_EXPONENT = 88
+_ABOVE_FLOORS = 1e-9
 
 
 def _is(goal: Goal, *metrics: str) -> bool:
@@ -64,6 +67,19 @@ def _exp_of_log_loss(goal: Goal) -> Goal:
     return _magnified(goal, max(abs(exact_value(goal)), 1))
 
 
+def _power_of_roots(goal: Goal) -> Goal:
+    """Lifts probabilities above any library's floor: the perplexity of roots is its root."""
+    need(_is(goal, "perplexity"))
+    goal = goal.then(tokens, label_positions, probabilities)
+    least = at_columns(goal.inputs.y_pred, goal.inputs.y_true).min()
+    need(0 < least < _ABOVE_FLOORS and goal.inputs.y_pred.min() >= 0)
+    need(math.isfinite(exact_value(goal)))
+    degree = math.ceil(math.log(least, _ABOVE_FLOORS))
+    goal = goal.preparing("take roots", pred=f"{goal.names.pred} ** (1 / {degree})")
+    layer = Layer("take roots", after=(f"result = result**{degree}",))
+    return _magnified(goal.wrapped(layer), degree)
+
+
 def _rescaled(scale: str, goal: Goal) -> Goal:
     need(_is(goal, "brier"))
     inputs = goal.inputs
@@ -96,5 +112,7 @@ SPLITS = (
     Split(2, after(_log_of_perplexity), {"log_loss": "perplexity"}),
     Split(2, after(_exp_of_log_loss), {"perplexity": "log_loss"}),
     Split(4, after(_sum_from_mean, after(_log_of_perplexity)), {"log_loss": "perplexity"}),
+    Split(5, after(_power_of_roots)),
+    Split(6, after(_log_of_perplexity, after(_power_of_roots)), {"log_loss": "perplexity"}),
     Split(5, _margins_by_class),
 )

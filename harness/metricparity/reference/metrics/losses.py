@@ -176,7 +176,7 @@ def token_losses(inputs: Inputs, definition: Definition) -> tuple[Array, Array |
 def perplexity(inputs: Inputs, definition: Definition) -> float | Bounds:
     """exp(mean over tokens of -ln(p of the true token))"""
     mean = float(mean_loss(*token_losses(inputs, definition)))
-    if error := rounding_error(mean, definition):
+    if error := rounding_error(mean, inputs, definition):
         return Bounds(float(np.exp(mean - error)), float(np.exp(mean + error)))
     return float(np.exp(mean))
 

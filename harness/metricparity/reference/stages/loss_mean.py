@@ -1,5 +1,6 @@
 """Reduce, for losses: from one loss per row to the value that is reported."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -17,9 +18,7 @@ REDUCTION = Convention(
     default="mean",
 )
 
-ROW_REDUCTION = replace(
-    REDUCTION, values={**REDUCTION.values, "none": "One value for each row, unweighted."}
-)
+ROW_REDUCTION = replace(REDUCTION, values={**REDUCTION.values, "none": "One value for each row."})
 
 LOSS_ROUNDING = Convention(
     name="loss_rounding",
@@ -27,8 +26,8 @@ LOSS_ROUNDING = Convention(
     summary="The rounding of each row's loss, which a sum or an exponential magnifies.",
     values={
         "none": "There is none to speak of.",
-        "float32": "A loss L is off by up to 2.4e-7 * (1 + L), so the value is known only "
-        "within bounds.",
+        "float32": "A loss L is off by up to 2.4e-7 * (1 + L), and more over many batches, so "
+        "the value is known only within bounds.",
     },
     default="none",
     applies=lambda scope: scope.effective.get("reduction", "sum") == "sum",
@@ -51,18 +50,23 @@ def mean_loss(losses: Array, weight: Array | None) -> Array:
     return np.asarray(weight @ losses / weight.sum())
 
 
-def rounding_error(mean: float, definition: Definition) -> float:
+def rounding_error(mean: float, inputs: Inputs, definition: Definition) -> float:
     """How far rounding can move a mean loss."""
-    rounds = definition["loss_rounding"] == "float32" and np.isfinite(mean)
-    return FLOAT32_LOSS_ERROR * (1 + abs(mean)) if rounds else 0.0
+    if definition["loss_rounding"] == "none" or not np.isfinite(mean):
+        return 0.0
+    # Each further batch rounds the running total, up or down, by at most half an epsilon.
+    drift = math.sqrt(len(inputs.slices()) - 1) * FLOAT32_LOSS_ERROR / 4
+    return FLOAT32_LOSS_ERROR * (1 + abs(mean)) + drift * abs(mean)
 
 
 def reduced(losses: Array, inputs: Inputs, definition: Definition) -> float | Array | Bounds:
     if definition["reduction"] == "none":
+        if inputs.weighted:
+            raise Meaningless("one value for each row leaves no use for weights.", "sample_weight")
         return losses
     mean = float(mean_loss(losses, inputs.sample_weight))
     if definition["reduction"] == "mean":
         return mean
     total = inputs.rows if inputs.sample_weight is None else float(inputs.sample_weight.sum())
-    error = rounding_error(mean, definition)
+    error = rounding_error(mean, inputs, definition)
     return Bounds((mean - error) * total, (mean + error) * total) if error else mean * total
