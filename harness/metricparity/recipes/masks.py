@@ -5,7 +5,7 @@ from dataclasses import replace
 from metricparity.model.definition import Meaningless
 from metricparity.model.inputs import SEGMENTATION, Array, Inputs
 from metricparity.model.masks import AXES, Masks
-from metricparity.recipes.goal import DeadEnd, Goal, need
+from metricparity.recipes.goal import DeadEnd, Goal, Layer, need
 from metricparity.recipes.labels import decided, encoded, label_vectors
 from metricparity.recipes.rows import at_once
 from metricparity.recipes.source import literal
@@ -106,7 +106,10 @@ def label_masks(goal: Goal) -> Goal:
             prediction="labels",
             class_axis="none",
         ).asking(decision="given", truth="labels")
-    need(not masks.batched)
+    # What is guessed or ranked across pixels must see the same pixels as in the definition.
+    settings = goal.effective
+    across = settings.get("transform_when", "always") != "always" or "top_k_of" in settings
+    need(not masks.batched and (not across or masks.rows == 1 or settings["images"] == "pooled"))
     rows = _flattened(goal.reading(sample_weight=None)).then(decided, label_vectors, encoded)
     return _stacked(rows, "restore the images", (-1, *masks.image_shape), masks)
 
@@ -148,3 +151,30 @@ def classes_first(goal: Goal) -> Goal:
         pred=f"np.moveaxis({names.pred}, -1, 1)" if masks.pred_has_axis else "",
         class_axis="first",
     )
+
+
+def towards_truth(goal: Goal) -> Goal:
+    """Label masks, which change places if the distances are to be measured from the truth.
+
+    No step that prepares arrays may follow, since it would assign to the names that it reads.
+    """
+    goal = goal.then(label_masks)
+    if goal.effective["direction"] != "to_prediction":
+        return goal
+    need(goal.effective.get("no_true_surface", "inf") == "inf")
+    masks, names = goal.inputs, goal.names
+    swapped = replace(goal, names=replace(names, true=names.pred, pred=names.true))
+    swapped = swapped.wrapped(Layer("swap the masks")).asking(direction="to_truth")
+    return swapped.reading(y_true=masks.y_pred, y_pred=masks.y_true)
+
+
+def square_images(goal: Goal) -> Goal:
+    """Pads label masks with background, which moves no other class's surface."""
+    goal = goal.then(label_masks)
+    shape, settings, names = masks_of(goal).image_shape, goal.effective, goal.names
+    reported = settings.get("class_set") or (settings["positive_label"],)
+    need(len(shape) == 2 and isinstance(reported, tuple) and 0 not in reported)
+    need(settings.get("surface", "faces") == "faces")
+    widths = ", ".join(f"(0, {max(shape) - side})" for side in shape)
+    true, pred = (f"np.pad({name}, [(0, 0), {widths}])" for name in (names.true, names.pred))
+    return goal.preparing("pad to a square", true=true, pred=pred)

@@ -76,8 +76,24 @@ def masks(chance: Chance, voids: float = 0.0) -> Given:
     return draw_given(chance, truth, predicted, classes=stated_classes, stated=stated)
 
 
+def shapes(chance: Chance) -> Given:
+    """Mostly plain label masks that have every class, as the surface distances demand."""
+    if chance.sometimes(0.4):
+        return masks(chance)
+    classes, shape = range(chance.pick((2, 2, 3))), chance.pick((*_SHAPES, (7, 7), (6, 6)))
+
+    def image() -> Array:
+        labels = _filled(chance, (0, *classes), shape)
+        for label in classes[1:]:
+            if chance.sometimes(0.8):
+                labels[tuple(chance.pick(range(side)) for side in shape)] = label
+        return labels
+
+    return draw_given(chance, Side(image), Side(image))
+
+
 def labels_or_masks(chance: Chance) -> Given:
     return masks(chance, voids=0.15) if chance.sometimes(0.55) else classification(chance)
 
 
-GENERATORS = {LABELS_OR_MASKS: labels_or_masks, MASKS: masks}
+GENERATORS = {LABELS_OR_MASKS: labels_or_masks, MASKS: shapes}
