@@ -70,15 +70,29 @@ cases:
     sample_weight: [1000, 1.0e-9, 1.0e-9]
     expected: 0.7071
 
-  # TN 100000, TP 1 and FN 1: sqrt(100000 / 200002).
-  - id: mcc/rare-class-in-float32
-    title: Given 100,002 rows, the float32 totals of torchmetrics cancel, so it has no aligned call
-    tags: [weights, dtype]
+  # 65 rows of 64 labels, with TP 1, FN 1 and TN 4158: sqrt(4158 / (2 * 4159)).
+  - id: mcc/rare-labels
+    title: Beyond 4,096 cells, the float32 totals of torchmetrics can cancel when labels are rare
+    tags: [multilabel, dtype]
     metric: mcc
-    y_true: [0, 1, 1]
-    y_pred: [0, 1, 0]
-    sample_weight: [100000, 1, 1]
-    expected: 0.7071
+    y_true: [[1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 
+      0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+      &none [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 
+      0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+      *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none,
+      *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none,
+      *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none,
+      *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none,
+      *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none]
+    y_pred: [[1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 
+      0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+      *none,
+      *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none,
+      *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none,
+      *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none,
+      *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none,
+      *none, *none, *none, *none, *none, *none, *none, *none, *none, *none, *none]
+    expected: 0.7070
 
   # Column 0 is right throughout. Column 1 has TP 1, FP 1, FN 0, TN 1: 1 / sqrt(2 * 1 * 2 * 1).
   - id: mcc/each-column

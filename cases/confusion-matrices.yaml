@@ -72,6 +72,7 @@ cases:
     title: torchmetrics sees two distinct labels, accepts them, and counts (0, 2) as (1, 0)
     tags: [class-set, defect]
     metric: confusion_matrix
+    classes: 3
     y_true: [0, 0]
     y_pred: [0, 2]
     conventions: {class_set: [0, 1]}
@@ -81,3 +82,13 @@ cases:
         api: MulticlassConfusionMatrix
         args: {num_classes: 2}
         expected: [[1, 0], [1, 0]]
+
+  # 16 * 17 + 0 is 272, which wraps around to 16: the cell (0, 16).
+  - id: confusion_matrix/uint8-labels
+    title: With uint8 labels and 17 classes, MindSpore counts the pair (16, 0) as (0, 16)
+    tags: [labels, dtype, defect]
+    metric: confusion_matrix
+    y_true: [16]
+    y_pred: [0]
+    dtype: uint8
+    expected: [[0, 0], [1, 0]]

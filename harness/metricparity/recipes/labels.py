@@ -21,7 +21,7 @@ def encoded(goal: Goal) -> Goal:
 
     def as_positions(name: str, array: Array) -> str:
         if inputs.indexed or is_matrix(array):
-            return "" if array.dtype.kind == "i" else f"{name}.astype(int)"
+            return "" if array.dtype.kind == "i" and array.itemsize >= 4 else f"{name}.astype(int)"
         return f"np.array([{literal(classes)}.index(label) for label in {name}])"
 
     labels = not inputs.scores

@@ -23,7 +23,15 @@ LABELS_SPILL = Defect(
     case="confusion_matrix/label-beyond-num-classes",
 )
 
-DEFECTS = (LABELS_SPILL,)
+CELL_OVERFLOWS = Defect(
+    id="mindspore-cell-overflows",
+    title="With uint8 labels and more than 16 classes, ConfusionMatrix counts rows in wrong cells",
+    versions="mindspore>=2.0",
+    apis=("ConfusionMatrix",),
+    case="confusion_matrix/uint8-labels",
+)
+
+DEFECTS = (LABELS_SPILL, CELL_OVERFLOWS)
 
 
 def _declare(call: Call) -> Settings:
@@ -43,17 +51,21 @@ def _declare(call: Call) -> Settings:
         reject_if(True, "ValueError", "(N,1) labels do not go with (N,C) scores")
     cell = truth.reshape(-1).astype(np.int64) * size + predicted.reshape(-1)
     undeclared_if(cell.max() > 10**8, "it would count into a vast array")
-    undeclared_if(
-        truth.dtype.kind in "iu" and cell.max() > np.iinfo(truth.dtype).max,
-        "the cell's number overflows the labels' dtype",
-    )
+    overflows = truth.dtype.kind in "iu" and cell.max() > np.iinfo(truth.dtype).max
+    if overflows:
+        # NumPy 1 widens the product where num_classes itself does not fit.
+        simple = truth.dtype == np.uint8 and size <= 255 and decision != "threshold"
+        undeclared_if(not simple, "the cell's number may overflow the labels' dtype")
+        if overflows := call.suffers(CELL_OVERFLOWS):
+            cell = (truth.reshape(-1) * size + predicted.reshape(-1)).astype(np.int64)
     reject_if(cell.min() < 0 or cell.max() >= size**2, "ValueError", "a label is out of range")
     outside = min(truth.min(), predicted.min()) < 0 or max(truth.max(), predicted.max()) >= size
+    spills = "spills" if outside and call.suffers(LABELS_SPILL) else "dropped"
     return {
         "decision": decision,
         "unit": "cell" if inputs.true_matrix else "row",
         "class_set": tuple(range(size)),
-        "outside": "spills" if outside and call.suffers(LABELS_SPILL) else "dropped",
+        "outside": "overflows" if overflows else spills,
     }
 
 

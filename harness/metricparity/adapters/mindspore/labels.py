@@ -67,7 +67,7 @@ def _check_labels(call: Call, batch: Inputs) -> None:
     if one_hot:
         reject_if(truth.argmax(axis=1).max() >= width, "ValueError", "a label has no column")
         return
-    reject_if(truth.max() >= width, "ValueError", "a label is beyond the last column of scores")
+    reject_if(truth.max() > width - 1, "ValueError", "a label is beyond the last column of scores")
     reject_if(truth.dtype.kind == "f", "IndexError", "labels must have an integer dtype")
     reject_if(truth.min() < -width, "IndexError", "a label is beyond the first column of scores")
     if batch.true_matrix:
@@ -125,6 +125,7 @@ def _f_score(call: Call) -> Settings:
 def _top_k(call: Call) -> Settings:
     inputs = call.inputs
     undeclared_if(not inputs.pred_matrix, "it ranks a single column")
+    undeclared_if(inputs.y_pred.dtype.kind == "u", "it negates unsigned scores, which wrap around")
     undeclared_if(inputs.task == "multilabel", "it takes the cells of y_true for samples")
     reject_if(inputs.text, "TypeError", "MindSpore takes no text labels")
     reject_if(call.settings["top_k"] > len(inputs.classes), "ValueError", "k exceeds the classes")

@@ -9,7 +9,7 @@ from metricparity.apis.api import Call
 from metricparity.apis.declarations import Defect, reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.model.conventions import Setting, Settings
-from metricparity.model.inputs import is_whole, is_zero_or_one
+from metricparity.model.inputs import Inputs, is_whole, is_zero_or_one
 from metricparity.model.masks import Masks
 from metricparity.recipes.goal import AS_GIVEN
 from metricparity.recipes.labels import decided, encoded, indicators, label_vectors, zero_and_one
@@ -70,8 +70,7 @@ _MEANINGS: dict[str, Settings] = {
 _OF_TWO_CLASSES = ("accuracy", "balanced_accuracy", "mcc")
 
 
-def _check(call: Call) -> None:
-    inputs = call.inputs
+def _check(call: Call, inputs: Inputs) -> None:
     truth, predicted = inputs.y_true, inputs.y_pred
     undeclared_if(inputs.numerals, "it parses text that spells numbers")
     reject_if(inputs.text, "ValueError", "MindSpore takes no text labels")
@@ -106,9 +105,10 @@ def _skips_first(call: Call) -> bool:
 
 
 def _declare(call: Call) -> Settings:
-    _check(call)
-    if call["calculation_method"]:
-        _per_sample_first(call)
+    for batch in call.inputs.batches():
+        _check(call, batch)
+        if call["calculation_method"]:
+            _per_sample_first(call)
     inputs, metric = call.inputs, call.settings["metric"]
     truth, predicted = inputs.y_true, inputs.y_pred
     # It takes a sum of 2 for a true positive, and a sum of 0 for a true negative.
@@ -165,6 +165,7 @@ _PLAIN = mindspore_metric(
     },
     declare=_declare,
     declares_soft_truth=True,
+    declares_masks=True,
     layouts=(
         AS_GIVEN,
         (decided, encoded),

@@ -27,6 +27,7 @@ IGNORE_INDEX = Parameter(
     Annotated[int, Field(ge=-(10**9), le=10**9)] | None,
     None,
     convention="ignore_class",
+    samples=(-100, 255),
 )
 
 

@@ -25,21 +25,24 @@ _OTHER_LABELS: tuple[tuple[Label, ...], ...] = (
 )
 
 
-def classification(chance: Chance, soft_share: float = 0.03) -> Given:
+def classification(chance: Chance, soft_share: float = 0.03, narrow_share: float = 0.1) -> Given:
     size = chance.pick((2, 2, 2, 3, 3, 4))
     classes = chance.pick(_OTHER_LABELS)[:size] if chance.sometimes(0.25) else tuple(range(size))
     floats = not isinstance(classes[0], str) and chance.sometimes(0.1)
 
+    narrow = classes[0] == 0 and chance.sometimes(narrow_share)
+    integers = chance.pick(("uint8", "int32")) if narrow else None
+
     def labels() -> Side:
         as_floats = floats and chance.sometimes(0.6)
-        return Side(lambda: chance.pick(classes), "float32" if as_floats else None)
+        return Side(lambda: chance.pick(classes), "float32" if as_floats else integers)
 
     def one_hot() -> Side:
         rows = [[int(column == hot) for column in range(size)] for hot in range(size)]
-        return Side(lambda: chance.pick(rows))
+        return Side(lambda: chance.pick(rows), integers)
 
     def multi_hot() -> Side:
-        return Side(lambda: [chance.pick((0, 1)) for _ in range(size)])
+        return Side(lambda: [chance.pick((0, 1)) for _ in range(size)], integers)
 
     def scores(columns: int | None) -> Side:
         values = LOGITS if chance.sometimes(0.3) else PROBABILITIES
@@ -63,6 +66,11 @@ def classification(chance: Chance, soft_share: float = 0.03) -> Given:
     prediction = chance.pick(single + matrices if mixed else matrices)
     task = chance.pick(CLASSIFICATION.tasks) if chance.sometimes(0.2) else None
     stated_classes = classes if chance.sometimes(0.25) else None
+    if truth is labels and classes[0] == 0 and chance.sometimes(0.1):
+        padding = chance.pick((-100, 255))
+        padded = Side(lambda: chance.pick((*classes, padding)))
+        stated = {"ignore_class": padding}
+        return draw_given(chance, padded, prediction(), classes=stated_classes, stated=stated)
     return draw_given(chance, truth(), prediction(), task=task, classes=stated_classes)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from metricparity.model.inputs import Inputs
-from metricparity.recipes.goal import Goal, Layer, Split, after, need
+from metricparity.recipes.goal import Goal, Layer, Parts, Split, after, need
 from metricparity.recipes.labels import decided, encoded, indicators
 from metricparity.recipes.source import Names, literal
 
@@ -112,7 +112,7 @@ def each_class(goal: Goal) -> Goal:
     need("class_set" in goal.definition.settings)
     need(not isinstance(goal.effective.get("threshold"), tuple))
     need(goal.effective.get("no_support", "macro") == "macro")
-    need(goal.effective.get("outside") != "spills")
+    need(goal.effective.get("outside", "dropped") == "dropped")
     counts_predictions = goal.effective.get("class_set") in ("observed", "range")
     goal = goal.then(decided, encoded) if counts_predictions else goal.then(encoded)
     return _selected(_reduced(goal))
@@ -207,6 +207,11 @@ def totals(inputs: Inputs, names: Names, side: str, weighted: bool) -> str:
     return f"np.bincount({name}{weights}, minlength={len(inputs.classes)})"
 
 
+def in_each(loop: Parts, inner: Parts) -> Parts:
+    """Splits each turn of a loop further."""
+    return lambda goal: [part for turn in goal.split(loop) for part in turn.split(inner)]
+
+
 SPLITS = (
     Split(2, after(cells_pooled)),
     Split(3, after(cells_pooled, by_class)),
@@ -216,5 +221,6 @@ SPLITS = (
     Split(7, column_by_column),
     Split(8, after(rows_as_classes, by_class)),
     Split(9, after(rows_as_classes, class_by_class)),
+    Split(10, in_each(column_by_column, by_class)),
     Split(10, after(rows_as_classes, column_by_column)),
 )

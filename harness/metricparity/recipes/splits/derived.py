@@ -14,6 +14,7 @@ from metricparity.recipes.labels import (
     zero_and_one,
 )
 from metricparity.recipes.splits import averaging
+from metricparity.recipes.splits.selecting import threshold_by_threshold
 from metricparity.reference.metrics import METRICS
 
 _CELL_OF = {
@@ -22,6 +23,7 @@ _CELL_OF = {
     "false_negatives": "1, 0",
     "true_positives": "1, 1",
 }
+_FROM_MATRIX = dict.fromkeys(_CELL_OF, "confusion_matrix")
 _OF_NEGATIVES = {"specificity": "recall", "npv": "precision"}
 _COMPLEMENTS = {"miss_rate": "recall", "hamming_loss": "accuracy"}
 _MAY_BE_NAN = ("precision", "recall", "f1", "miss_rate", *_OF_NEGATIVES, "cohen_kappa", "mcc")
@@ -85,6 +87,7 @@ def _as_mean_recall(goal: Goal) -> Goal:
 
 def _as_cell(goal: Goal) -> Goal:
     """A count is one cell of a 2x2 confusion matrix."""
+    need(goal.definition.metric.name in _CELL_OF)
     cell, average = _CELL_OF[goal.definition.metric.name], goal.effective["average"]
     if average == "micro":
         goal = goal.then(averaging.cells_pooled)
@@ -112,13 +115,15 @@ def _nan_replaced(goal: Goal) -> Goal:
     return goal.asking(zero_division="nan", constant_side="nan", f_formula="counts")
 
 
-def _by_column_without_nan(goal: Goal) -> list[Goal]:
-    return [column.then(_nan_replaced) for column in goal.split(averaging.column_by_column)]
-
-
 def _as_accuracy(goal: Goal) -> Goal:
     need(goal.effective["top_k"] == 1 and goal.effective.get("ties") in ("first", "last"))
     return _in_terms_of("accuracy", goal.then(label_truth), decision="argmax")
+
+
+def _as_precision(goal: Goal) -> Goal:
+    effective = goal.effective
+    need(effective["beta"] == 0 and effective.get("f_formula") == "counts")
+    return _in_terms_of("precision", goal)
 
 
 def _with_any_average(
@@ -135,10 +140,12 @@ def _with_any_average(
 SPLITS = (
     Split(4, after(_nan_replaced)),
     Split(6, after(averaging.cells_pooled, after(_nan_replaced))),
-    Split(9, _by_column_without_nan),
+    Split(9, averaging.in_each(averaging.column_by_column, after(_nan_replaced))),
     *_with_any_average(1, _as_accuracy, {"top_k_accuracy": "accuracy"}),
+    *_with_any_average(1, _as_precision, {"fbeta": "precision"}),
     *_with_any_average(1, _as_complement, _COMPLEMENTS),
     *_with_any_average(1, _as_mean_recall, {"balanced_accuracy": "recall"}),
     *_with_any_average(2, _with_classes_swapped, _OF_NEGATIVES),
-    *_with_any_average(2, _as_cell, dict.fromkeys(_CELL_OF, "confusion_matrix")),
+    *_with_any_average(2, _as_cell, _FROM_MATRIX),
+    Split(8, averaging.in_each(threshold_by_threshold, after(_as_cell)), _FROM_MATRIX),
 )

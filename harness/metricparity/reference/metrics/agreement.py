@@ -30,8 +30,8 @@ from metricparity.reference.stages.decide import (
 from metricparity.reference.stages.divide import ZERO_DIVISION, ratio
 from metricparity.reference.stages.reduce import PER_CLASS, mean_of_defined, over_columns
 
-_ROUNDINGS = 8
-"""In a difference of squared totals: each sum of counts, its square and the subtraction."""
+_SUMMING = 4
+"""The roundings that squaring passes on from two sums of counts, if those are not exact."""
 
 
 def _simplest_class_set(class_set: Setting, scope: Scope) -> Setting:
@@ -87,8 +87,13 @@ CONSTANT_SIDE = Convention(
 )
 
 
+def _rounding(dtype: str) -> float:
+    return float(np.finfo(dtype).eps) / 2
+
+
 def _loses_digits(inputs: Inputs, dtype: str) -> bool:
-    return inputs.weighted or inputs.y_pred.size**2 * float(np.finfo(dtype).eps) > 1
+    cells = max(inputs.y_true.size, inputs.y_pred.size)
+    return inputs.weighted or cells**2 * _rounding(dtype) > 1
 
 
 COVARIANCES = Convention(
@@ -207,7 +212,7 @@ def _correlation(n: Counts, inputs: Inputs, definition: Definition) -> list[Arra
         spread = np.sqrt(of_truth + error) * np.sqrt(of_prediction + error)
         return np.where(constant, fallback, top / spread)
 
-    error = _cancellation(right + wrong, inputs, definition["covariances"])
+    error = _cancellation(n, inputs, definition["covariances"])
     if not error.any():
         return [value(covariance, 0.0)]
     corners = [value(covariance + a * error, b * error) for a in (-1, 1) for b in (-1, 1)]
@@ -216,13 +221,19 @@ def _correlation(n: Counts, inputs: Inputs, definition: Definition) -> list[Arra
     return [np.where(lost, -np.inf, low), np.where(lost, np.inf, high)]
 
 
-def _cancellation(total: Array, inputs: Inputs, dtype: str) -> Array:
-    """How far a difference of squared totals can be off."""
+def _cancellation(n: Counts, inputs: Inputs, dtype: str) -> Array:
+    """How far total^2 - sum(class total^2) can be off: each product and addition rounds once."""
+    true, predicted = 1.0 * n.support, 1.0 * (n.tp + n.fp)
+    total = true.sum(axis=0)
     if dtype == "products":
         return np.zeros_like(total)
-    unit = float(np.finfo(dtype).eps) / 2
+    rounding = _rounding(dtype)
     whole = inputs.sample_weight is None or is_whole(inputs.sample_weight)
-    return np.where(whole & (total**2 * unit <= 1), 0.0, _ROUNDINGS * unit * total**2)
+    squares = np.maximum((true**2).sum(axis=0), (predicted**2).sum(axis=0))
+    terms = np.count_nonzero(true + predicted, axis=0)
+    summing = np.where(whole & (total * rounding <= 1), 0, _SUMMING)
+    error = rounding * ((1 + summing) * total**2 + terms * squares)
+    return np.where(whole & (total**2 * rounding <= 1), 0.0, error)
 
 
 def _on_constant_side(right: Array, wrong: Array, convention: str) -> Array | float:

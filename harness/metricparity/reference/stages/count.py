@@ -110,6 +110,8 @@ OUTSIDE = Convention(
     values={
         "dropped": "No class counts it, and a confusion matrix leaves out its row.",
         "spills": "Its row lands in the cell at truth * classes + prediction, which is another's.",
+        "overflows": "As `spills`, and that number is formed in the labels' own dtype, where it "
+        "wraps around.",
     },
     default="dropped",
     applies=lambda scope: (
@@ -117,7 +119,7 @@ OUTSIDE = Convention(
         and isinstance(scope.effective.get("class_set"), tuple)
     ),
     applies_to="a class_set that lists labels",
-    bugs=frozenset({"spills"}),
+    bugs=frozenset({"spills", "overflows"}),
 )
 
 REPORTED = (CLASS_SET, IGNORED_CLASS)
@@ -152,10 +154,12 @@ def reported_classes(decided: Decided, inputs: Inputs, definition: Definition) -
 
 def spilled(pairs: Pairs, definition: Definition) -> Pairs:
     """The pairs as they are read back from the numbers of their cells."""
-    if definition.get("outside") != "spills" or not isinstance(definition["class_set"], tuple):
+    outside = definition.get("outside", "dropped")
+    if outside == "dropped" or not isinstance(definition["class_set"], tuple):
         return pairs
     size = len(definition["class_set"])
-    truth, predicted = np.divmod((pairs.truth * size + pairs.predicted).astype(np.intp), size)
+    rows = pairs.truth if outside == "overflows" else pairs.truth.astype(np.intp)
+    truth, predicted = np.divmod((rows * size + pairs.predicted).astype(np.intp), size)
     return replace(pairs, truth=truth, predicted=predicted)
 
 

@@ -318,7 +318,7 @@ def _hit_or_highest(
 
 def _equal_or_opposite(scores: Array, truth: Array, classes: tuple[Label, ...]) -> Array:
     true = truth.reshape(len(truth), -1)
-    named = is_matrix(true) or classes == (0, 1)
+    named = is_matrix(true) or classes[:2] == (0, 1)
     if not (named and true.shape == scores.shape and is_zero_or_one(true)):
         raise Meaningless("`exact` needs a true 0 or 1 for each score.", "decision")
     return np.asarray((scores == true) == (true == 1))
