@@ -47,6 +47,10 @@ cases:
     conventions: {average: weighted}
     expected: 1/2
 
+  - {id: false_positives/undefined-without-support, title: That NaN as the target,
+     tags: [counts, zero-division], metric: false_positives, <<: *nothing-true,
+     conventions: {average: weighted, no_support: nan}, expected: .nan}
+
   # The mean of 1/2 and 2/2.
   - {id: specificity/weighted-without-support, title: With no true label to weigh by torchmetrics gives 0,
      tags: [zero-division], metric: specificity, <<: *nothing-true,

@@ -275,6 +275,7 @@ cases:
     y_true: [1, 1]
     y_pred: [0.3, 0.9]
     expected: 1
+    calls: [{library: torchmetrics, api: binary_recall, expected: 1/2}]
 
   # The first row hits with its second choice, and the third misses: 2 of 3 predictions are right.
   - {id: precision/top-2-hit, title: In torchmetrics a hit among the top k replaces the one prediction,

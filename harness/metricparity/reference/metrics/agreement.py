@@ -226,7 +226,7 @@ def _cancellation(n: Counts, inputs: Inputs, dtype: str) -> Array:
     true, predicted = 1.0 * n.support, 1.0 * (n.tp + n.fp)
     total = true.sum(axis=0)
     if dtype == "products":
-        return np.zeros_like(total)
+        return np.zeros(total.shape)
     rounding = _rounding(dtype)
     whole = inputs.sample_weight is None or is_whole(inputs.sample_weight)
     squares = np.maximum((true**2).sum(axis=0), (predicted**2).sum(axis=0))
