@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from metricparity.model.classification import distinct
 from metricparity.model.definition import Meaningless
 from metricparity.model.inputs import SEGMENTATION, Array, Inputs
 from metricparity.model.masks import AXES, Masks
@@ -41,7 +42,21 @@ def pixels(goal: Goal) -> Goal:
         goal = _flattened(goal.then(as_read))
     elif goal.effective.get("class_axis") == "none":
         goal = _flattened(goal)
-    return goal.then(at_once)
+    return goal.then(at_once, _void_as_class)
+
+
+def _void_as_class(goal: Goal) -> Goal:
+    """A label that was only to be ignored is a class like any other, if this goal counts it."""
+    inputs = goal.inputs
+    if inputs.true_matrix or inputs.soft:
+        return goal
+    labels = {*distinct(inputs.y_true), *inputs.classes}
+    if len(labels) == len(inputs.classes):
+        return goal
+    need(goal.effective.get("decision") == "given" and not (inputs.scores or inputs.pred_matrix))
+    if goal.effective.get("class_set") == "declared":
+        goal = goal.asking(class_set=inputs.classes)
+    return goal.reading(classes=tuple(sorted(labels)), task="multiclass")
 
 
 def _flattened(goal: Goal) -> Goal:

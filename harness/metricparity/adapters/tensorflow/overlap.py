@@ -1,12 +1,18 @@
 """Keras's IoU metrics. All of them flatten their inputs into one confusion matrix."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from metricparity.adapters.tensorflow.calling import ERRORS_OF_SHAPE, keras_metric, require_numbers
+from metricparity.adapters.tensorflow.calling import (
+    ERRORS_OF_SHAPE,
+    eagerly,
+    keras_metric,
+    require_numbers,
+)
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Defect, reject_if, undeclared_if
@@ -71,11 +77,17 @@ def _labels_per_row(call: Call) -> tuple[int, int]:
 
 def _render(call: Call, names: Names) -> list[str]:
     """Keras wants a weight for each label, where we have one for each row."""
-    lines, times = [], _labels_per_row(call)[0]
-    if call.weighted and times > 1:
-        lines = [f"spread = np.repeat({names.weight}[:, None], {times}, axis=1)"]
-        names = replace(names, weight="spread")
-    return [*lines, *keras_metric.keywords["render"](call, names)]
+    render: Callable[[Call, Names], list[str]] = keras_metric.keywords["render"]
+    times = _labels_per_row(call)[0]
+    weight = f"np.repeat({names.weight}[:, None], {times}, axis=1)" if times > 1 else names.weight
+    # TensorFlow 1 takes the weights only as a tensor, which needs eager execution first.
+    if call.installed.has("tensorflow<2"):
+        weight = f"tf.constant({weight})"
+    start = len(eagerly(call))
+    if not call.weighted or weight == names.weight:
+        return render(call, names)
+    lines = render(call, replace(names, weight="by_label"))
+    return [*lines[:start], f"by_label = {weight}", *lines[start:]]
 
 
 def _reading(call: Call) -> tuple[str, Inputs]:

@@ -54,7 +54,8 @@ def _multiclass(call: Call) -> Settings:
         reject_if(not same, "ValueError", "y_true and y_pred must have the same shape")
     flat = _on_rows(call, axis)
     deciding, counting = tensors.multiclass(flat), tensors.binned(flat)
-    undeclared_if(counting["outside"] == "spills", "it counts a label as another class's")
+    spills = counting["outside"] == "spills" and call["ignore_index"] in range(call["num_classes"])
+    undeclared_if(spills and call["average"] == "micro", "a row may spill into the ignored class")
     settings = {**deciding, **counting, "class_axis": axis}
     if call["average"] == "macro":
         settings["zero_division"] = "nan"
@@ -78,9 +79,7 @@ def _multilabel(call: Call) -> Settings:
         is_function(call) and ignored in range(call["num_labels"]),
         "it takes ignore_index for a column too",
     )
-    unsupported = call["average"] == "weighted" and not call.inputs.y_true.any()
-    undeclared_if(unsupported, "it divides by a total support of 0")
-    return {**deciding, "class_axis": "first"}
+    return {**deciding, "class_axis": "first", "no_support": "nan"}
 
 
 _ZERO_DIVISION = Parameter(

@@ -8,7 +8,7 @@ import numpy as np
 from metricparity.model.definition import Metric
 from metricparity.recipes.goal import Goal, Layer, Parts, Split, after, need
 from metricparity.recipes.images import chained, image_by_image
-from metricparity.recipes.labels import decided, label_vectors
+from metricparity.recipes.labels import decided, indicators, label_vectors
 from metricparity.recipes.masks import as_read, pixels
 from metricparity.recipes.source import literal
 from metricparity.recipes.splits import averaging
@@ -84,6 +84,25 @@ def _as(other: Metric, formulas: dict[str, str]) -> Parts:
     return parts
 
 
+def _as_recall(goal: Goal) -> Goal:
+    """IoU is the share of the union that the intersection finds."""
+    need(goal.is_plain and not goal.effective["epsilon"] and not goal.inputs.batched)
+    need(goal.effective.get("outside") != "spills")
+    if (
+        goal.effective["average"] in ("binary", "weighted")
+        or goal.effective["class_set"] != "declared"
+    ):
+        (goal,) = goal.split(averaging.by_class)
+    goal = goal.then(indicators)
+    true, pred = goal.names.true, goal.names.pred
+    line = f"union, common = {true} | {pred}, {true} & {pred}"
+    scope = goal.run([line])
+    goal = goal.wrapped(Layer("union and intersection", (line,)))
+    goal = goal.reading(y_true=scope["union"], y_pred=scope["common"])
+    recall = METRICS["recall"].define(goal.inputs, goal.definition.settings)
+    return replace(goal, definition=recall, names=replace(goal.names, true="union", pred="common"))
+
+
 _WHOLE = Split(0, lambda goal: [goal])
 _AS_F1 = _as(METRICS["f1"], {"dice": "", "iou": "result / (2 - result)"})
 _AS_IOU = _as(METRICS["iou"], {"dice": "2 * result / (1 + result)"})
@@ -93,6 +112,8 @@ _CONVERSIONS = (
     Split(1, _AS_F1, {"dice": "f1"}),
     Split(4, _AS_IOU, {"dice": "iou"}),
     Split(12, _AS_F1, {"iou": "f1"}),
+    Split(24, after(_as_recall), {"iou": "recall"}),
+    Split(24, chained(_AS_IOU, after(_as_recall)), {"dice": "recall"}),
 )
 
 

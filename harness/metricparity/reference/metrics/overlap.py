@@ -185,7 +185,8 @@ def _within_limit(rows: Inputs, definition: Definition) -> Inputs:
     if limit == "none":
         return rows
     pairs = decide(rows, definition)
-    if rows.text or not isinstance(pairs, Pairs) or pairs.truth.dtype.kind == "U":
+    one_per_row = isinstance(pairs, Pairs) and len(pairs.truth) == rows.rows
+    if not one_per_row or "U" in (pairs.truth.dtype.kind, pairs.predicted.dtype.kind):
         raise Meaningless("a limit needs one numeric label for each row.", "label_limit")
     sides = pairs.truth, pairs.predicted
     inside = (np.minimum(*sides) >= 0) & (np.maximum(*sides) < limit)

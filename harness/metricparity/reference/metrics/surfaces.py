@@ -249,6 +249,8 @@ def _over_masks(summary: _Summary, inputs: Inputs, definition: Definition) -> Ar
 
     def of_image(image: Inputs, definition: Definition) -> Array:
         decided, average = decide(image, definition), definition["average"]
+        if len(decided.truth) != image.rows:
+            raise Meaningless("the cells of a class axis make no image.", "truth")
         labels = (
             decided.classes if definition["class_set"] == "declared" else definition["class_set"]
         )
