@@ -4,16 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from metricparity.comparing import compare
     from metricparity.errors import InputError
     from metricparity.record import RunRecord
     from metricparity.reference import compute
     from metricparity.running import run
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "RunRecord", "compute", "run"]
+__all__ = ["InputError", "RunRecord", "compare", "compute", "run"]
 
 # Imported on first use, so that `--help` loads neither NumPy nor pydantic.
-_HOMES = {"InputError": "errors", "RunRecord": "record", "compute": "reference", "run": "running"}
+_HOMES = {
+    "InputError": "errors",
+    "RunRecord": "record",
+    "compare": "comparing",
+    "compute": "reference",
+    "run": "running",
+}
 
 
 def __getattr__(name: str) -> object:

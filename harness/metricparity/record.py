@@ -87,8 +87,10 @@ class CaseRecord(Record):
     conventions: dict[str, Data]
     """Every convention that can affect these inputs, stated or not."""
     definition: str
-    y_true: Any
-    y_pred: Any
+    y_true: Any = None
+    y_pred: Any = None
+    shapes: dict[str, list[int]] | None = None
+    """Of a user's data, in place of the arrays."""
     dtypes: dict[str, str]
     sample_weight: list[float] | None = None
     batch_size: int | None = None
@@ -167,10 +169,46 @@ class ShardRecord(Record):
     """A hash of the ids of all the cases that were divided, so that other runs are told apart."""
 
 
+Status: TypeAlias = Literal[
+    "silent-change", "error", "no-direct-call", "not-compared", "same-here", "safe"
+]
+STATUSES: tuple[Status, ...] = get_args(Status)
+BLOCKING: tuple[Status, ...] = ("silent-change", "error", "no-direct-call", "not-compared")
+"""The statuses that fail a migration."""
+
+
+class FindingRecord(Record):
+    """How a library's direct call stands to the source's. The calls are among the results."""
+
+    case: str
+    environment: str
+    status: Status
+    gap: Number = None
+    """The largest difference between corresponding numbers."""
+    steps: list[Step] = Field(default_factory=list)
+    """From the source's definition to this library's."""
+    latent: list[str] = Field(default_factory=list)
+    reason: str | None = None
+
+
+class ComparisonRecord(Record):
+    source: str
+    """The environment whose numbers the others are set against, or `reference`."""
+    migration: bool
+    """Whether a source or a target was named, so that a finding can fail the run."""
+    sha256: dict[str, str]
+    """Of the file of `predictions`, and of that of the `truth` if there is one."""
+    statements: dict[str, list[str]]
+    """For each case, which columns were taken and how they were read."""
+    findings: list[FindingRecord]
+    """The worst first."""
+
+
 class RunRecord(Record):
     format: int = FORMAT
     metricparity: str
     shard: ShardRecord | None = None
+    comparison: ComparisonRecord | None = None
     environments: list[Environment]
     cases: list[CaseRecord]
     results: list[Result]
@@ -182,7 +220,7 @@ class RunRecord(Record):
             "cases": self.cases,
             "results": self.results,
         }
-        head = self.model_dump_json(exclude=set(lists)).removesuffix("}")
+        head = self.model_dump_json(exclude=set(lists), by_alias=True, exclude_none=True)[:-1]
         bodies = (
             f'"{name}":[\n'
             + ",\n".join(item.model_dump_json(by_alias=True, exclude_none=True) for item in items)
@@ -198,8 +236,14 @@ class RunRecord(Record):
         """0 if nothing failed, 1 if something did, 3 if a needed environment is unavailable."""
         if any(result.verdict != "unavailable" for result in self.failures(fail_on)):
             return 1
+        migrating = self.comparison and self.comparison.migration
+        statuses = {f.status for f in self.comparison.findings} if self.comparison else set()
+        if migrating and statuses & set(BLOCKING) - {"not-compared"}:
+            return 1
         libraries = [result for result in self.results if result.library != REFERENCE]
         missing = {result.environment for result in libraries if result.verdict == "unavailable"}
         needed = {e.id for e in self.environments if e.named or "unavailable" in fail_on}
         none_ran = all(result.verdict in ("unavailable", "unsupported") for result in libraries)
-        return 3 if missing & needed or (missing and none_ran) else 0
+        if missing & needed or (missing and none_ran):
+            return 3
+        return (3 if missing else 1) if migrating and "not-compared" in statuses else 0

@@ -5,6 +5,7 @@ import math
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from metricparity.adapters import adapter_named
+from metricparity.apis.adapter import Adapter
 from metricparity.apis.api import Api
 from metricparity.apis.parameters import REQUIRED, Argument, Arguments, Parameter
 from metricparity.cases.case import StatedCall
@@ -43,6 +44,17 @@ def _read_call(entry: Lined, problems: Problems) -> StatedCall | None:
         args = _arguments(api, spec.args or {}, entry, problems)
         return StatedCall(adapter.name, api, args, versions, expected)
     return None
+
+
+def checked_call(adapter: Adapter, name: str, given: Arguments) -> StatedCall:
+    """A call that comes from elsewhere than a case file. Raises the first problem."""
+    api = adapter.apis[choose(name, adapter.apis, f"{adapter.name} API")]
+    named = {choose(key, api.by_name, f"argument of {api.name}"): v for key, v in given.items()}
+    for parameter in api.parameters:
+        if parameter.default is REQUIRED and parameter.name not in named:
+            raise InputError(f"{api.name} needs the argument {parameter.name}.")
+    passed = (parameter for parameter in api.parameters if parameter.name in named)
+    return StatedCall(adapter.name, api, {p.name: _argument(api, p, named[p.name]) for p in passed})
 
 
 def _versions(text: str) -> SpecifierSet:

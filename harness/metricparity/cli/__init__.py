@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from metricparity import __version__
-from metricparity.cli import check, envs, hunt, listing, report, run
+from metricparity.cli import check, compare, envs, hunt, listing, report, run
 from metricparity.errors import InputError
 
 BAD_INPUT = 2
@@ -23,6 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("run")(run.command)
+app.command("compare")(compare.command)
 app.command("hunt")(hunt.command)
 app.command("check")(check.command)
 app.command("report")(report.command)

@@ -12,6 +12,12 @@ from metricparity.cli.options import ReportFormat
 from metricparity.gate.comparing import Comparison
 from metricparity.record import RunRecord
 from metricparity.render import changes
+from metricparity.render.comparison import Compared
+from metricparity.render.comparison_reports import (
+    comparison_junit,
+    comparison_markdown,
+    comparison_text,
+)
 from metricparity.render.markdown import markdown
 from metricparity.render.notes import closing_line
 from metricparity.render.overview import Overview
@@ -46,6 +52,7 @@ def show(
         for title, reason in Overview(record).unavailable:
             print(harmless(f"{title} is unavailable: {reason}"), file=sys.stderr)
         compared = isinstance(record, Comparison) and changes.closing_line(record)
+        compared = compared or (record.comparison and Compared(record).closing(fail_on))
         print(compared or closing_line(record, fail_on), file=sys.stderr)
     return record.exit_code(fail_on)
 
@@ -62,6 +69,12 @@ def rendered(
             case ReportFormat.JUNIT:
                 return changes.as_junit(record)
     match form:
+        case ReportFormat.TERMINAL if record.comparison:
+            return comparison_text(record, output.page_width(), fail_on)
+        case ReportFormat.MARKDOWN if record.comparison:
+            return comparison_markdown(record, fail_on)
+        case ReportFormat.JUNIT if record.comparison:
+            return comparison_junit(record, fail_on)
         case ReportFormat.TERMINAL:
             return Terminal(record, output.page_width()).report(detail, fail_on)
         case ReportFormat.JSON:

@@ -10,6 +10,8 @@ from metricparity.record import REFERENCE, CaseRecord, Environment, Result, RunR
 
 def merge(records: Mapping[str, RunRecord]) -> RunRecord:
     """The keys name the records in messages."""
+    if len(records) > 1 and (name := next((n for n, r in records.items() if r.comparison), None)):
+        raise InputError(f"{name} is a record of compare, which cannot be merged. Give it alone.")
     _require_every_shard(records)
     cases, environments = _cases(records), _environments(records)
     results: dict[tuple[str, str, str], Result] = {}

@@ -96,7 +96,11 @@ def _classes_beside_ignored(
 def distinct(labels: Array) -> list[Label]:
     """The labels that occur, in order. Whole floats count as integers."""
     if labels.dtype.kind == "U":
-        return sorted(set(labels.reshape(-1).tolist()))
+        flat = labels.reshape(-1)
+        first = set(flat[:1000].tolist())
+        # Comparing with a few known labels is far faster than making an object of each row.
+        rest = flat[~np.isin(flat, list(first))] if len(first) < 10 < len(flat) // 1000 else flat
+        return sorted(first.union(rest.tolist()))
     low, high = int(labels.min()), int(labels.max())
     if high - low < 2:
         return sorted({low, high})

@@ -27,6 +27,8 @@ class InputKind:
     predictions: tuple[str, ...]
     case_dtype: str
     """The dtype of the floats in a case file that states none."""
+    usual: tuple[str, ...] = ()
+    """The metrics that `compare` takes on such data when it is given none."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

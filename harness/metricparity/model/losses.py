@@ -91,7 +91,7 @@ def _one_class_each(inputs: Inputs) -> Inputs:
     return inputs
 
 
-SCORED = InputKind(_read_scored, TASKS, _SCORES, case_dtype="float32")
+SCORED = InputKind(_read_scored, TASKS, _SCORES, case_dtype="float32", usual=("log_loss",))
 MARGINS = InputKind(_read_margins, TASKS, _SCORES, case_dtype="float32")
 DISTRIBUTIONS = InputKind(_read_distributions, ("multiclass",), _SCORES, case_dtype="float32")
 TOKENS = InputKind(_read_tokens, ("multiclass",), _SCORES, case_dtype="float32")

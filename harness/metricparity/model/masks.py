@@ -150,7 +150,13 @@ def read_labels_or_masks(given: Given) -> Inputs:
     return classification.read_classification(given)
 
 
-MASKS = InputKind(read_masks, (SEGMENTATION,), classification.PREDICTIONS, case_dtype="float32")
+MASKS = InputKind(
+    read_masks,
+    (SEGMENTATION,),
+    classification.PREDICTIONS,
+    case_dtype="float32",
+    usual=("iou", "dice"),
+)
 LABELS_OR_MASKS = replace(
     MASKS, read=read_labels_or_masks, tasks=(*classification.TASKS, SEGMENTATION)
 )

@@ -8,4 +8,5 @@ CLASSIFICATION = InputKind(
     classification.TASKS,
     classification.PREDICTIONS,
     case_dtype="float32",
+    usual=("accuracy", "precision", "recall", "f1"),
 )

@@ -7,13 +7,17 @@ class Run(RunRecord):
     """A run record that can show itself."""
 
     def to_markdown(self) -> str:
+        from metricparity.render.comparison_reports import comparison_markdown
         from metricparity.render.markdown import markdown
 
-        return markdown(self)
+        return comparison_markdown(self) if self.comparison else markdown(self)
 
     def to_text(self, detail: bool = False, width: int = 80) -> str:
+        from metricparity.render.comparison_reports import comparison_text
         from metricparity.render.terminal import Terminal
 
+        if self.comparison:
+            return comparison_text(self, width).plain
         return Terminal(self, width).report(detail).plain
 
     def _repr_markdown_(self) -> str:

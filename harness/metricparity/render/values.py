@@ -81,6 +81,10 @@ def reading(case: CaseRecord) -> str:
 
 def preamble(case: CaseRecord) -> str:
     """The code that sets up the inputs. Put in front of a result's code, it makes a script."""
+    if case.shapes:
+        return "\n".join(
+            f"# {name}: your array of shape {tuple(s)}" for name, s in case.shapes.items()
+        )
     lines = ["import numpy as np", ""]
     for name, dtype in case.dtypes.items():
         typed = "" if dtype in ("str", "int64", "float64") else f', dtype="{dtype}"'

@@ -142,14 +142,14 @@ def _against_case(case: Case, call: Call, value: Value) -> Finding:
     if not agrees:
         steps = explain(case.definition, declared, inputs, value, tolerance)
         moved = {change.convention for step in steps for change in step.changes}
-        details["steps"] = [_step(step.changes, step.value, declared) for step in steps]
+        details["steps"] = [step_record(step.changes, step.value, declared) for step in steps]
         details["latent"] = [name for name in differences if name not in moved]
     if isinstance(predicted, Bounds) and not tolerance.matches(predicted.low, predicted.high):
         return Finding("unstable", {**details, "bounds": [predicted.low, predicted.high]})
     return Finding("agrees" if agrees else "differs", details)
 
 
-def _step(changes: tuple[ConventionChange, ...], value: Value, declared: Definition) -> Step:
+def step_record(changes: tuple[ConventionChange, ...], value: Value, declared: Definition) -> Step:
     leading, *others = (
         {"convention": c.convention, "from": c.old, "to": c.new, "why": _meaning(c, declared)}
         for c in changes

@@ -11,11 +11,20 @@ from metricparity.record import REFERENCE, CaseRecord, Raised, Result
 from metricparity.running.judging import Finding, Judge
 from metricparity.running.library import Library
 from metricparity.running.planning import USUAL_CALL, Planned, own_fault
+from metricparity.running.withholding import Withholding
 from metricparity.worker.protocol import Died, Outcome, Returned
 
 
-def case_record(case: Case) -> CaseRecord:
+def case_record(case: Case, rows: bool = True) -> CaseRecord:
+    """Without `rows`, as for a user's own data, it holds the arrays' shapes in their place."""
     inputs = case.inputs
+    names = ("y_true", "y_pred", *["sample_weight"] * inputs.weighted)
+    arrays = {name: getattr(inputs, name) for name in names}
+    held: dict[str, Any] = (
+        {name: as_written(array) for name, array in arrays.items()}
+        if rows
+        else {"shapes": {name: list(array.shape) for name, array in arrays.items()}}
+    )
     return CaseRecord(
         id=case.id,
         title=case.title,
@@ -24,17 +33,15 @@ def case_record(case: Case) -> CaseRecord:
         metric=case.definition.metric.name,
         conventions=case.definition.effective(inputs),
         definition=case.definition.signature(inputs),
-        y_true=as_written(inputs.y_true),
-        y_pred=as_written(inputs.y_pred),
+        **held,
         dtypes={"y_true": _dtype(inputs.y_true), "y_pred": _dtype(inputs.y_pred)},
-        sample_weight=None if inputs.sample_weight is None else inputs.sample_weight.tolist(),
         batch_size=inputs.batch_size,
         task=inputs.task,
         prediction=inputs.prediction,
         classes=list(inputs.classes),
         inferred=list(inputs.inferred),
         expected=case.expected,
-        value=case.value,
+        value=case.value if rows else Withholding(case).value(case.value),
     )
 
 

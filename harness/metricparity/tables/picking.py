@@ -247,8 +247,12 @@ class _Picker:
 
 def _as_integers(array: Array) -> Array:
     """A table does not tell 1 from 1.000e+00."""
-    whole = array.dtype.kind == "f" and is_whole(array[:100]) and is_whole(array)
-    return array.astype(np.int64) if whole and np.abs(array).max() < _EXACT else array
+    if array.dtype.kind != "f" or not is_whole(array[:100]):
+        return array
+    if max(array.max(), -array.min()) >= _EXACT:
+        return array
+    integers = array.astype(np.int64)
+    return integers if np.array_equal(integers, array) else array
 
 
 def _form(names: list[str], y_pred: Array) -> str | None:

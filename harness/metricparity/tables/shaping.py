@@ -68,6 +68,22 @@ def numbered(given: Given) -> tuple[Given, tuple[Label, ...]]:
     return replace(changed, classes=None if given.classes is None else len(classes)), classes
 
 
+def decided(given: Given) -> Given:
+    """Labels in place of scores, by the default decision."""
+    inputs = read_classification(given)
+    scores, classes = inputs.y_pred, np.array(inputs.classes)
+    if inputs.task != "multilabel" and inputs.pred_matrix:
+        best = scores.argmax(axis=1)
+        hot = inputs.true_matrix
+        labels = (best[:, None] == np.arange(len(classes))).astype(int) if hot else classes[best]
+    else:
+        above = (scores > (0 if inputs.prediction == "logits" else 0.5)).astype(int)
+        labels = above if inputs.pred_matrix else classes[above]
+    return replace(
+        given, y_pred=labels, task=inputs.task, prediction="labels", classes=inputs.classes
+    )
+
+
 def one_hot(given: Given) -> Given:
     if is_matrix(given.y_true):
         return given

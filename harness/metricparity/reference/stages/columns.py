@@ -16,6 +16,7 @@ REGRESSION = InputKind(
     (regression.TASK,),
     (regression.PREDICTION,),
     case_dtype="float64",
+    usual=("mae", "mse", "rmse", "r2"),
 )
 
 _BLOCK = 8192

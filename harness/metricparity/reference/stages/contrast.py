@@ -18,7 +18,11 @@ from metricparity.reference.stages.near_ties import origins, settled
 from metricparity.reference.stages.sweep import Contrast
 
 SCORES = InputKind(
-    scores.read_scores, classification.TASKS, scores.PREDICTIONS, case_dtype="float32"
+    scores.read_scores,
+    classification.TASKS,
+    scores.PREDICTIONS,
+    case_dtype="float32",
+    usual=("roc_auc", "pr_auc"),
 )
 
 Measure: TypeAlias = Callable[[Contrast, Definition, int], Array]

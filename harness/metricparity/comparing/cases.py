@@ -1,0 +1,172 @@
+"""Makes a case of the user's data for each metric, and for each call that was named."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from metricparity.apis.api import Call
+from metricparity.apis.declarations import Computes, ComputesSeveral
+from metricparity.apis.installed import Installed
+from metricparity.cases.assignments import stated_for
+from metricparity.cases.case import Case, StatedCall
+from metricparity.comparing.question import Question
+from metricparity.comparing.readings import Reading, Readings, is_mostly_distinct
+from metricparity.errors import InputError
+from metricparity.model.arrays import Given
+from metricparity.model.classification import TASKS
+from metricparity.model.conventions import Setting, Settings
+from metricparity.model.definition import Metric
+from metricparity.model.inputs import SEGMENTATION, is_matrix
+from metricparity.model.values import Bounds
+from metricparity.reference.metrics import METRICS
+from metricparity.reference.stating import objections
+from metricparity.running.planning import plan_direct
+from metricparity.tables import Data
+from metricparity.tables.scores import labels_of
+
+
+@dataclass(frozen=True)
+class Built:
+    case: Case
+    reading: Reading
+    idle: Sequence[InputError]
+    """The stated conventions that mean nothing for this metric on this data."""
+
+
+class CaseMaker:
+    def __init__(self, data: Data, question: Question) -> None:
+        self._data, self._question = data, question
+        self._source = question.source.adapter if question.source else None
+        self._readings = Readings(data, self._source.name if self._source else None)
+
+    def cases(self, installed: Installed | None = None) -> list[Built]:
+        """`installed` is the source's release. Without it, the data is only checked."""
+        question = self._question
+        asked: list[tuple[Metric, StatedCall | None]] = [(m, None) for m in question.metrics]
+        asked += [(self._metric_of(call), call) for call in question.calls]
+        usual = not asked
+        asked = asked or [(metric, None) for metric in _usual_metrics(self._data.given)]
+        stated = stated_for([metric for metric, _ in asked], question.assigned)
+        built, errors = [], []
+        for metric, call in asked:
+            try:
+                one = self._best(metric, stated[metric], call, installed)
+            except InputError as error:
+                if not usual:
+                    raise InputError(f"{metric.name}: {error}", error.key) from None
+                errors.append(error)
+                continue
+            if not usual or _is_usual(one.case):
+                built.append(one)
+        if not built:
+            raise errors[0] if errors else InputError("no metric is usual here. Give --metric.")
+        for idle in (idle for one in built for idle in one.idle):
+            if not any(idle.key in one.case.stated for one in built):
+                raise idle
+        if usual:  # A metric that the source cannot compute on this data is none that it had.
+            built = [one for one in built if self._computes(one.case, installed)] or built
+        return list(_with_distinct_ids(built))
+
+    def _metric_of(self, stated: StatedCall) -> Metric:
+        """An API's arguments may choose among its metrics, as `AUC(curve="PR")` does."""
+        assert self._source
+        first = METRICS[stated.api.metrics[0]]
+        for reading in self._readings.of(first.takes, {}):
+            if isinstance(reading, Reading):
+                call = Call(stated.api, stated.args, reading.inputs, self._source.as_default)
+                if isinstance(call.declaration, ComputesSeveral):
+                    raise InputError(f"{call.label} gives several metrics. Give a --call for each.")
+                if isinstance(call.declaration, Computes):
+                    return call.declaration.definition.metric
+        return first
+
+    def _best(
+        self, metric: Metric, stated: Settings, call: StatedCall | None, installed: Installed | None
+    ) -> Built:
+        """The first reading on which the conventions apply and the source computes something."""
+        ranked: list[tuple[tuple[int, bool], Built]] = []
+        errors = []
+        for reading in self._readings.of(metric.takes, stated):
+            if isinstance(reading, InputError):
+                errors.append(reading)
+                continue
+            built = _built(metric, reading, call, installed)
+            ranked.append(((len(built.idle), not self._computes(built.case, installed)), built))
+            if not any(ranked[-1][0]):
+                break
+        if not ranked:
+            raise errors[0]
+        best = min(ranked, key=lambda pair: pair[0])[1]
+        checked_later = self._source and not installed
+        if not checked_later and isinstance(best.case.value, Bounds):
+            raise InputError("these conventions give only bounds, not one value.")
+        return best
+
+    def _computes(self, case: Case, installed: Installed | None) -> bool:
+        if not (self._source and installed):
+            return True
+        recipe = plan_direct(case, self._source, installed)[0].recipe
+        return bool(recipe and isinstance(recipe.call.declaration, Computes | ComputesSeveral))
+
+
+def _built(
+    metric: Metric, reading: Reading, call: StatedCall | None, installed: Installed | None
+) -> Built:
+    inputs = reading.inputs
+    stated = {**reading.stated, **(_stated_by(call, metric, reading) if call else {})}
+    idle = objections(metric.define(inputs, stated), inputs, stated)
+    stated = {name: value for name, value in stated.items() if name not in {e.key for e in idle}}
+    case = Case(metric.name, inputs, metric.define(inputs, stated), stated)
+    if call:
+        label = Call(call.api, call.args, inputs, installed or Installed({})).label
+        case = replace(case, calls=(call,), title=label)
+    return Built(case, reading, [error for error in idle if error.key in reading.stated])
+
+
+def _stated_by(call: StatedCall, metric: Metric, reading: Reading) -> Settings:
+    """The conventions that a call's arguments spell out, which a port would pass on."""
+    stated: dict[str, Setting] = {}
+    for name, argument in call.args.items():
+        for pair in call.api.by_name[name].settings_for(argument, reading.inputs).items():
+            with suppress(InputError):
+                stated.update([metric.parse(*pair)])
+    return stated
+
+
+def _usual_metrics(given: Given) -> list[Metric]:
+    classifies = given.task in (*TASKS, SEGMENTATION) if given.task else _holds_labels(given)
+    kinds = dict.fromkeys(metric.takes for metric in METRICS.values())
+    fitting = [kind for kind in kinds if ("logits" in kind.predictions) == classifies]
+    fitting.sort(key=lambda kind: ("labels" not in kind.predictions, len(kind.tasks)))
+    return [METRICS[name] for name in dict.fromkeys(n for kind in fitting for n in kind.usual)]
+
+
+def _is_usual(case: Case) -> bool:
+    """Metrics of masks also take labels, and those of scores take whole numbers, if asked."""
+    inputs, kind = case.inputs, case.definition.metric.takes
+    if SEGMENTATION in kind.tasks:
+        return inputs.task == SEGMENTATION
+    return not inputs.scores or inputs.y_pred.dtype.kind == "f"
+
+
+def _holds_labels(given: Given) -> bool:
+    """Whether the truth is classes, rather than quantities or sentences."""
+    truth, predicted = given.y_true, given.y_pred
+    if given.prediction or given.classes is not None:
+        return True
+    labels = labels_of(truth.reshape(-1))
+    if truth.ndim > 2 or (is_matrix(predicted) and not is_matrix(truth)):
+        return bool(labels)
+    if is_matrix(truth):
+        return bool(labels) and set(labels) <= {0, 1}
+    if len(labels) > 2 and not labels_of(predicted):
+        return False
+    return bool(labels) and not is_mostly_distinct(len(labels), len(truth))
+
+
+def _with_distinct_ids(built: list[Built]) -> Iterator[Built]:
+    ids: list[str] = []
+    for one in built:
+        ids.append(one.case.id)
+        number = ids.count(one.case.id)
+        yield one if number == 1 else replace(one, case=replace(one.case, id=f"{ids[-1]}/{number}"))
