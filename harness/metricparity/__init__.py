@@ -9,14 +9,16 @@ if TYPE_CHECKING:
     from metricparity.record import RunRecord
     from metricparity.reference import compute
     from metricparity.running import run
+    from metricparity.testing.matching import assert_matches
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "RunRecord", "compare", "compute", "run"]
+__all__ = ["InputError", "RunRecord", "assert_matches", "compare", "compute", "run"]
 
 # Imported on first use, so that `--help` loads neither NumPy nor pydantic.
 _HOMES = {
     "InputError": "errors",
     "RunRecord": "record",
+    "assert_matches": "testing.matching",
     "compare": "comparing",
     "compute": "reference",
     "run": "running",

@@ -45,7 +45,7 @@ def command(
     from metricparity.cli.showing import show
     from metricparity.errors import InputError
     from metricparity.gate.baseline import Baseline
-    from metricparity.gate.comparing import Scope, compare
+    from metricparity.gate.checking import Scope, held_against
     from metricparity.gate.saved import read_baseline, update_file
     from metricparity.running.settings import Settings
 
@@ -79,4 +79,4 @@ def command(
     if update:
         old, summary = update_file(baseline, record, scope.existing, prune)
         print(summary, file=sys.stderr)
-    raise typer.Exit(show(compare(old, record, scope), form, out))
+    raise typer.Exit(show(held_against(old, record, scope), form, out))

@@ -30,7 +30,7 @@ def command(
     """
     from metricparity.cli import output
     from metricparity.cli.showing import show
-    from metricparity.gate.comparing import Scope, compare
+    from metricparity.gate.checking import Scope, held_against
     from metricparity.gate.merging import merge
     from metricparity.gate.saved import read_baseline, read_record
     from metricparity.running.settings import Settings
@@ -40,5 +40,5 @@ def command(
     record = merge({str(path): read_record(path) for path in runs})
     if baseline:
         scope = Scope({case.id for case in record.cases}, fail_on=verdicts)
-        record = compare(read_baseline(baseline, or_record=True), record, scope)
+        record = held_against(read_baseline(baseline, or_record=True), record, scope)
     raise typer.Exit(show(record, form, out, verdicts, detail))

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from metricparity.cli import output
 from metricparity.cli.options import ReportFormat
-from metricparity.gate.comparing import Comparison
+from metricparity.gate.checking import Checked
 from metricparity.record import RunRecord
 from metricparity.render import changes
 from metricparity.render.comparison import Compared
@@ -51,7 +51,7 @@ def show(
     if out or form is not ReportFormat.TERMINAL:
         for title, reason in Overview(record).unavailable:
             print(harmless(f"{title} is unavailable: {reason}"), file=sys.stderr)
-        compared = isinstance(record, Comparison) and changes.closing_line(record)
+        compared = isinstance(record, Checked) and changes.closing_line(record)
         compared = compared or (record.comparison and Compared(record).closing(fail_on))
         print(compared or closing_line(record, fail_on), file=sys.stderr)
     return record.exit_code(fail_on)
@@ -60,7 +60,7 @@ def show(
 def rendered(
     record: RunRecord, form: ReportFormat, fail_on: Collection[str] = (), detail: bool = False
 ) -> str | Text:
-    if isinstance(record, Comparison):
+    if isinstance(record, Checked):
         match form:
             case ReportFormat.TERMINAL:
                 return changes.as_text(record, output.page_width())

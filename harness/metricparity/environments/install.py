@@ -12,13 +12,18 @@ from metricparity.errors import Unavailable
 
 
 def install(
-    spec: LibrarySpec, venv: Path, python: Path, children: Children, report: Callable[[str], None]
+    spec: LibrarySpec,
+    venv: Path,
+    python: Path,
+    children: Children,
+    report: Callable[[str], None],
+    kept: bool = True,
 ) -> None:
     started = time.monotonic()
-    report("installing, for the first use")
+    report("installing, for the first use" if kept else "installing")
     uv = Uv(venv.parent, children, report)
     requirements = venv.parent / "requirements.txt"
-    requirements.write_text("\n".join(spec.adapter.requirements(spec.version)))
+    requirements.write_text("\n".join((*spec.adapter.requirements(spec.version), spec.companion)))
     choice = choose_packages(spec, requirements, uv)
     own = f"or use an environment of your own with --lib {spec.adapter.name}@PYTHON."
     try:
@@ -30,7 +35,7 @@ def install(
         ) from None
     try:
         # Without bytecode, every import of these libraries takes 2.5 to 4 times as long.
-        options = ("--python", str(python), "--compile-bytecode", *choice.options)
+        options = ("--python", str(python), *["--compile-bytecode"] * kept, *choice.options)
         uv("pip", "install", "--requirement", requirements, *options)
     except UvFailed as error:
         raise Unavailable(

@@ -11,7 +11,7 @@ from metricparity.environments.spec import LibrarySpec
 from metricparity.environments.uv import Uv, UvFailed
 from metricparity.errors import Unavailable
 
-_PYTHONS = ("3.11", "3.12", "3.10", "3.13", "3.9", "3.8", "3.7", "3.14")
+PYTHONS = ("3.11", "3.12", "3.10", "3.13", "3.9", "3.8", "3.7", "3.14")
 """In the order of preference."""
 
 _SETTLING = timedelta(days=2)
@@ -30,15 +30,28 @@ def choose_packages(spec: LibrarySpec, requirements: Path, uv: Uv) -> Choice:
     """The bundled pins, if the release has some; else the packages of the release's day."""
     checked = [r.python for r in spec.adapter.releases if r.version == spec.version]
     pins = spec.adapter.pins_file(spec.version)
+    if spec.companion and pins.is_file():
+        others = (line for name, line in pinned_lines(pins) if name != spec.companion_name)
+        pins = requirements.with_name("pins.txt")
+        pins.write_text("\n".join(others))
     pinned = ("--constraint", str(pins)) if pins.is_file() else ()
     if pinned and (interpreter := _installed(checked[0], uv)):
         return Choice(interpreter, pinned)
-    days = _wheel_days(spec, requirements, uv, (*checked, *_PYTHONS))
-    found = ((python, _installed(python, uv)) for python in days)
-    python, interpreter = next(((p, i) for p, i in found if i), (next(iter(days)), None))
-    day = days[python]
-    cut_off = ("--exclude-newer", (day + _SETTLING).isoformat()) if day else ()
-    return Choice(interpreter or python, pinned or cut_off)
+    installed = {python: _installed(python, uv) for python in (*checked, *PYTHONS)}
+    python, day = _wheel(spec, requirements, uv, sorted(installed, key=lambda p: not installed[p]))
+    cut_off: tuple[str, ...] = ()
+    if day:
+        cut_off = ("--exclude-newer", (day + _SETTLING).isoformat())
+        if spec.companion:
+            cut_off += ("--exclude-newer-package", f"{spec.companion_name}=9000-01-01")
+    return Choice(installed[python] or python, pinned or cut_off)
+
+
+def pinned_lines(pins: Path) -> list[tuple[str, str]]:
+    """Each requirement of a file of pins, after its package's name."""
+    return [
+        (line.partition("==")[0], line) for line in pins.read_text().splitlines() if "==" in line
+    ]
 
 
 def _installed(python: str, uv: Uv) -> str | None:
@@ -54,13 +67,12 @@ def _installed(python: str, uv: Uv) -> str | None:
     return None
 
 
-def _wheel_days(
-    spec: LibrarySpec, requirements: Path, uv: Uv, pythons: tuple[str, ...]
-) -> dict[str, datetime | None]:
-    """The interpreters that the release has a wheel for, with the day of that wheel."""
-    days: dict[str, datetime | None] = {}
+def _wheel(
+    spec: LibrarySpec, requirements: Path, uv: Uv, pythons: list[str]
+) -> tuple[str, datetime | None]:
+    """The first interpreter that the release has a wheel for, and the day of that wheel."""
     first_error = ""
-    for python in dict.fromkeys(pythons):
+    for python in pythons:
         options = ("--no-deps", "--only-binary=:all:", "--format=pylock.toml")
         try:
             lock = uv("pip", "compile", requirements, "--python-version", python, *options)
@@ -71,12 +83,9 @@ def _wheel_days(
             break  # The index is out of reach, or has no such release.
         packages = tomllib.loads(lock)["packages"]
         own = next(p for p in packages if p["name"].startswith(spec.adapter.name))
-        days[python] = min(
-            (w["upload-time"] for w in own["wheels"] if "upload-time" in w), default=None
-        )
-    if not days:
-        raise Unavailable(
-            f"no wheel of {spec.title} was found for this platform. uv says: {first_error} "
-            f"Check the version and the network, or use --lib {spec.adapter.name}@PYTHON."
-        )
-    return days
+        days = (wheel["upload-time"] for wheel in own["wheels"] if "upload-time" in wheel)
+        return python, min(days, default=None)
+    raise Unavailable(
+        f"no wheel of {spec.title} was found for this platform. uv says: {first_error} "
+        f"Check the version and the network, or use --lib {spec.adapter.name}@PYTHON."
+    )

@@ -1,5 +1,6 @@
 """What `--lib` names."""
 
+import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -19,6 +20,12 @@ class LibrarySpec:
     """The release to install. Empty for a user's own interpreter."""
     python: str = ""
     named: bool = True
+    companion: str = ""
+    """`NAME==VERSION` of a package under the library, in place of its pin. Never in the store."""
+
+    @property
+    def companion_name(self) -> str:
+        return self.companion.partition("==")[0]
 
     @property
     def id(self) -> str:
@@ -36,7 +43,8 @@ class LibrarySpec:
 
     @property
     def title(self) -> str:
-        return f"{self.adapter.name} {self.version}".strip()
+        under = f" with {self.companion.replace('==', ' ')}" * bool(self.companion)
+        return f"{self.adapter.name} {self.version}{under}".strip()
 
 
 def is_function(text: str) -> bool:
@@ -50,6 +58,8 @@ def parse_library(text: str, claim: Claim | None = None) -> LibrarySpec:
         if claim is None:
             raise InputError(f"{name} needs exactly one --metric, to say what it computes.")
         return LibrarySpec(function_adapter(name, claim), python=python or sys.executable)
+    # An environment's id, as `envs` and reports show it, names that release.
+    name = re.sub(r"^([\w-]+?)-(?=\d+\.)", r"\1==", name)
     name, equals, version = (part.strip() for part in name.partition("=="))
     if (at and (equals or not python)) or any(sign in name for sign in "<>=~!"):
         raise InputError(f"--lib takes NAME, NAME==VERSION or NAME@PYTHON, not {quoted(text)}.")

@@ -60,16 +60,36 @@ class Store:
 
     def ensure(self, spec: LibrarySpec, children: Children, report: Report) -> Path:
         """The environment's interpreter. Builds it if need be, or raises `Unavailable`."""
-        if built := self._current(spec):
-            return self.python_of(built)
+        if python := self.installed(spec):
+            return python
+        with _writing(), self._locked(spec.id, children, report):
+            return self.python_of(self._current(spec) or self._build(spec, children, report))
+
+    def installed(self, spec: LibrarySpec) -> Path | None:
+        built = None if spec.companion else self._current(spec)
+        return self.python_of(built) if built else None
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder that is removed after use. If we are killed, `envs remove --all` finds it."""
+        with _writing():
+            self.root.mkdir(parents=True, exist_ok=True)
+            folder = Path(tempfile.mkdtemp(prefix="scratch-", dir=self.root))
         try:
-            with self._locked(spec.id, children, report):
-                return self.python_of(self._current(spec) or self._build(spec, children, report))
-        except OSError as error:
-            raise Unavailable(
-                f"the folder of environments cannot be written: {error.strerror}. "
-                f"Make room, or set {CACHE_VARIABLE} to another folder."
-            ) from None
+            yield folder
+        finally:
+            self._clear(folder.name)
+
+    def build_in(
+        self, scratch: Path, spec: LibrarySpec, children: Children, report: Report
+    ) -> Path:
+        """The interpreter of an environment for one use."""
+        from metricparity.environments.install import install
+
+        python = scratch / "venv" / _INTERPRETER
+        with _writing():
+            install(spec, scratch / "venv", python, children, report, kept=False)
+        return python
 
     def remove(self, name: str, children: Children, report: Report) -> None:
         with self._locked(name, children, report):
@@ -135,6 +155,17 @@ class Store:
             self._clear(spec.id)
             raise
         return built
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Unavailable(
+            f"the folder of environments cannot be written: {error.strerror}. "
+            f"Make room, or set {CACHE_VARIABLE} to another folder."
+        ) from None
 
 
 def _recipe(spec: LibrarySpec) -> str:

@@ -13,6 +13,11 @@ def merge(records: Mapping[str, RunRecord]) -> RunRecord:
     if len(records) > 1 and (name := next((n for n, r in records.items() if r.comparison), None)):
         raise InputError(f"{name} is a record of compare, which cannot be merged. Give it alone.")
     _require_every_shard(records)
+    first, *others = records.values()
+    if not others:
+        return first
+    if alone := [name for name, record in records.items() if record.comparison]:
+        raise InputError(f"{alone[0]} is a record of `compare`. Give it to `report` on its own.")
     cases, environments = _cases(records), _environments(records)
     results: dict[tuple[str, str, str], Result] = {}
     for name, record in records.items():
@@ -28,20 +33,11 @@ def merge(records: Mapping[str, RunRecord]) -> RunRecord:
                 )
     places = {name: place for place, name in enumerate((REFERENCE, *environments))}
     numbers = {name: number for number, name in enumerate(cases)}
-    first = next(iter(records.values()))
-    return (
-        first.model_copy(
-            update={
-                "shard": None,
-                "environments": list(environments.values()),
-                "cases": list(cases.values()),
-                "results": sorted(
-                    results.values(), key=lambda r: (numbers[r.case], places[r.environment])
-                ),
-            }
-        )
-        if len(records) > 1
-        else first.model_copy(update={"shard": None})
+    return RunRecord(
+        metricparity=first.metricparity,
+        environments=list(environments.values()),
+        cases=list(cases.values()),
+        results=sorted(results.values(), key=lambda r: (numbers[r.case], places[r.environment])),
     )
 
 

@@ -135,7 +135,9 @@ def conventions_in(signature: str) -> dict[str, str]:
 
 def observations(record: RunRecord) -> Mapping[str, dict[Key, Observed]]:
     """The libraries' results, by environment."""
-    cases = {case.id: (case, inputs_hash(case)) for case in record.cases}
+    # Of a user's data, a record holds only the files' hashes.
+    files = sorted(record.comparison.sha256.items()) if record.comparison else []
+    cases = {case.id: (case, inputs_hash(case, *files)) for case in record.cases}
     found: dict[str, dict[Key, Observed]] = {each.id: {} for each in record.environments}
     for result in record.results:
         if result.library != REFERENCE:
@@ -144,9 +146,9 @@ def observations(record: RunRecord) -> Mapping[str, dict[Key, Observed]]:
     return found
 
 
-def inputs_hash(case: CaseRecord) -> str:
+def inputs_hash(case: CaseRecord, *files: tuple[str, str]) -> str:
     """Baselines hold it, so what goes into it is part of their format."""
-    inputs = json.dumps([getattr(case, name) for name in _INPUT_FIELDS], sort_keys=True)
+    inputs = json.dumps([*(getattr(case, name) for name in _INPUT_FIELDS), *files], sort_keys=True)
     return hashlib.sha256(inputs.encode()).hexdigest()[:6]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from metricparity.gate.comparing import HARMLESS, Comparison, Difference
+from metricparity.gate.checking import HARMLESS, Checked, Difference
 from metricparity.gate.pinned import Pinned, observations
 from metricparity.render import values
 from metricparity.render.markdown import code_span, escaped, table
@@ -61,30 +61,30 @@ def _outcome(pinned: Pinned | None, digits: int) -> str:
     return values.shown(pinned.value, digits)
 
 
-def closing_line(comparison: Comparison) -> str:
-    counts = Counter(_WORDS.get(change.kind, change.kind) for change in comparison.changes)
+def closing_line(checked: Checked) -> str:
+    counts = Counter(_WORDS.get(change.kind, change.kind) for change in checked.changes)
     tally = ", ".join(
-        f"{n} {kind}" for kind, n in {**counts, "unchanged": comparison.unchanged}.items()
+        f"{n} {kind}" for kind, n in {**counts, "unchanged": checked.unchanged}.items()
     )
-    return f"{'Failed' if comparison.red else 'Passed'}: {tally}."
+    return f"{'Failed' if checked.red else 'Passed'}: {tally}."
 
 
-def _opening_lines(comparison: Comparison) -> Iterator[str]:
-    for environment, section in comparison.compared.items():
+def _opening_lines(checked: Checked) -> Iterator[str]:
+    for environment, section in checked.compared.items():
         yield f"{environment} against {'its baseline' if section == environment else section}"
-    if comparison.left_out:
-        yield f"In the baseline, and not asked for: {', '.join(comparison.left_out)}"
+    if checked.left_out:
+        yield f"In the baseline, and not asked for: {', '.join(checked.left_out)}"
 
 
-def _advice(comparison: Comparison) -> str:
-    mendable = any(change.kind not in ("failed", "unavailable") for change in comparison.changes)
+def _advice(checked: Checked) -> str:
+    mendable = any(change.kind not in ("failed", "unavailable") for change in checked.changes)
     return "To accept the changes, run `check` with --update." * mendable
 
 
-def _groups(comparison: Comparison) -> Iterator[tuple[str, list[Told], str]]:
+def _groups(checked: Checked) -> Iterator[tuple[str, list[Told], str]]:
     """A heading, its differences, and a line on those not shown. All changed values are shown."""
     groups: dict[tuple[str, str], list[Difference]] = defaultdict(list)
-    for change in sorted(comparison.changes, key=lambda change: change.kind in HARMLESS):
+    for change in sorted(checked.changes, key=lambda change: change.kind in HARMLESS):
         routine = change.kind in (*HARMLESS, "unavailable")
         groups[change.environment, change.kind * routine].append(change)
     for (environment, kind), changes in groups.items():
@@ -106,11 +106,11 @@ def add_to_page(page: Page, differences: Iterable[Told], style: str = "") -> Non
             page.wrapped(line, 4, "dim", hanging=4)
 
 
-def as_text(comparison: Comparison, width: int) -> Text:
+def as_text(checked: Checked, width: int) -> Text:
     page = Page(width)
-    for line in _opening_lines(comparison):
+    for line in _opening_lines(checked):
         page.wrapped(line, hanging=4)
-    for heading, differences, more in _groups(comparison):
+    for heading, differences, more in _groups(checked):
         page.blank()
         page.wrapped(heading, style="bold")
         page.verbatim("-" * min(len(harmless(heading)), width))
@@ -118,17 +118,17 @@ def as_text(comparison: Comparison, width: int) -> Text:
         if more:
             page.wrapped(more, style="dim")
     page.blank()
-    page.wrapped(f"{closing_line(comparison)} {_advice(comparison)}", style="bold")
+    page.wrapped(f"{closing_line(checked)} {_advice(checked)}", style="bold")
     return page.text
 
 
-def as_markdown(comparison: Comparison) -> str:
+def as_markdown(checked: Checked) -> str:
     blocks = [
         "# metricparity check",
-        f"{closing_line(comparison)} {_advice(comparison)}".strip(),
-        "\n".join(f"- {escaped(line)}" for line in _opening_lines(comparison)),
+        f"{closing_line(checked)} {_advice(checked)}".strip(),
+        "\n".join(f"- {escaped(line)}" for line in _opening_lines(checked)),
     ]
-    for heading, differences, more in _groups(comparison):
+    for heading, differences, more in _groups(checked):
         rows = (
             [
                 *map(code_span, (each.case, each.call)),
@@ -143,16 +143,16 @@ def as_markdown(comparison: Comparison) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def as_junit(comparison: Comparison) -> str:
+def as_junit(checked: Checked) -> str:
     from metricparity.render.junit import Entry, Status, as_xml, entry_name
 
     entries = {
         (environment, *key): Entry(environment, entry_name(*key))
-        for environment, observed in observations(comparison).items()
+        for environment, observed in observations(checked).items()
         for key, each in observed.items()
-        if environment in comparison.compared and each.pinned
+        if environment in checked.compared and each.pinned
     }
-    for change in comparison.changes:
+    for change in checked.changes:
         each, call = told(change), change.call or ""
         status: Status = "error" if change.kind == "unavailable" else "failed"
         sides = f"{each.before} -> {each.after}" if each.before else each.after

@@ -9,9 +9,8 @@ from typing import Literal
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from metricparity.record import Result, RunRecord
-from metricparity.render import values
-from metricparity.render.overview import CaseView, Overview
+from metricparity.record import CaseRecord, Result, RunRecord
+from metricparity.render.failures import explained, headline
 from metricparity.render.text import harmless
 
 Status = Literal["passed", "failed", "error", "skipped"]
@@ -42,28 +41,18 @@ def junit(record: RunRecord, fail_on: Collection[str] = ()) -> str:
             return "failed"
         return "skipped" if result.verdict == "unsupported" else "passed"
 
-    views = Overview(record).cases
-    return as_xml(_entry(r, view, status(r)) for view in views for r in view.results)
+    cases = {case.id: case for case in record.cases}
+    return as_xml(_entry(cases[r.case], r, status(r)) for r in record.results)
 
 
 def entry_name(case: str, call: str) -> str:
     return f"{case} [{call}]" if call else case
 
 
-def _entry(result: Result, view: CaseView, status: Status) -> Entry:
-    name = entry_name(result.case, result.call)
-    if status == "passed":
-        return Entry(result.environment, name)
-    said = [values.outcome(result, view.digits), *values.remarks(result, view.digits)]
-    message = f"{result.verdict}: {'; '.join(filter(None, said))}"
-    if status != "failed":
-        return Entry(result.environment, name, status, message)
-    lines = [
-        f"{view.case.definition} is {values.shown(view.case.value, view.digits)}",
-        *(f"{values.changes(s)} gives {values.outcome(s, view.digits)}" for s in result.steps),
-        *(["", values.preamble(view.case), "", result.code] if result.code else ()),
-    ]
-    return Entry(result.environment, name, status, message, "\n".join(lines))
+def _entry(case: CaseRecord, result: Result, status: Status) -> Entry:
+    message = headline(case, result) if status != "passed" else ""
+    details = explained(case, result) if status == "failed" else ""
+    return Entry(result.environment, entry_name(case.id, result.call), status, message, details)
 
 
 def as_xml(entries: Iterable[Entry]) -> str:

@@ -43,7 +43,7 @@ class Difference(Record):
     reason: str | None = None
 
 
-class Comparison(RunRecord):
+class Checked(RunRecord):
     """A run record, with how it differs from a baseline."""
 
     compared: dict[str, str]
@@ -74,7 +74,7 @@ class Scope:
     fail_on: Collection[str] = ()
 
 
-def compare(baseline: Baseline, record: RunRecord, scope: Scope) -> Comparison:
+def held_against(baseline: Baseline, record: RunRecord, scope: Scope) -> Checked:
     observed = observations(record)
     changes = [_failure(r) for r in record.failures() if r.library == REFERENCE]
     compared, unchanged = {}, 0
@@ -95,7 +95,7 @@ def compare(baseline: Baseline, record: RunRecord, scope: Scope) -> Comparison:
     if scope.every_library or not compared:
         reason = "it is in the baseline and was not run. Run it, or drop it with --update --prune"
         changes += (_about(header, "lost", reason) for header in absent)
-    return Comparison(
+    return Checked(
         **{name: getattr(record, name) for name in RunRecord.model_fields},
         compared=compared,
         unchanged=unchanged,
@@ -169,37 +169,43 @@ class Pair:
 
     def _between(self, key: Key, old: Pinned | None, now: Observed | None) -> Difference | None:
         if now is None:
+            return self.change(key, old, now)
+        result = now.result
+        # A pinned value needs no explanation, and nor does one from an unchecked release.
+        unexplained = result.verdict == "unexplained" and result.checked and old is None
+        fails = unexplained or result.verdict in (*_VERDICTS_THAT_FAIL, *self.scope.fail_on)
+        same = now.repeats(old) if old else now.pinned is None
+        change = None if same or result.verdict == "crashed" else self.change(key, old, now)
+        return _failure(result) if fails and (not change or change.kind in HARMLESS) else change
+
+    def change(self, key: Key, old: Pinned | None, now: Observed | None) -> Difference:
+        """Describes two results that are known to differ."""
+        if now is None:
             kind: Kind = "ours" if self._corpus_moved else "lost"
             return self._difference(
                 kind, *key, old=old, reason="the case no longer makes this call"
             )
-        result = now.result
-        failure = None
-        if result.verdict in (*_VERDICTS_THAT_FAIL, *self.scope.fail_on) or (
-            result.verdict == "unexplained" and result.checked and old is None
-        ):
-            failure = _failure(result)
-        if old and now.repeats(old):
-            return failure
-        new = now.pinned
-        if old is None or result.verdict == "crashed":
-            return failure or (new and self._difference("new", *key, label=result.label, new=new))
+        new, label = now.pinned, now.result.label
+        if old is None:
+            return self._difference("new", *key, label=label, new=new)
         kind, reason = self._cause(old, new, now)
-        if kind == "ours" and failure:
-            return failure
         moved = _moved(old, new, now) if new and old.inputs == new.inputs else []
         return self._difference(
-            kind, *key, label=result.label, old=old, new=new, moved=moved, reason=reason
+            kind, *key, label=label, old=old, new=new, moved=moved, reason=reason
         )
 
     def _cause(self, old: Pinned, new: Pinned | None, now: Observed) -> tuple[Kind, str | None]:
         result, then = now.result, self.section.header
         if old.inputs != now.inputs:
-            return "ours" if self._corpus_moved else "edited", "the case's inputs are others"
+            return "ours" if self._corpus_moved else "edited", "the case has other inputs now"
         # The same library, doing what it is declared to do, must have been asked something else.
         if self._upgraded and then.runs_as(self.header) and result.verdict != "unexplained":
             return "ours", f"metricparity {then.metricparity} made another call"
-        doubt = f"metricparity has changed too, from {then.metricparity}" if self._upgraded else ""
+        doubt = None
+        if self._upgraded:
+            doubt = f"metricparity has changed too, from {then.metricparity}"
+        elif then.runs_as(self.header):
+            doubt = "the release is the same: was the case edited, or a dependency changed?"
 
         def because(*reasons: str | None) -> str | None:
             return "; ".join(filter(None, (*reasons, doubt))) or None

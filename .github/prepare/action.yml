@@ -1,0 +1,20 @@
+name: Prepare
+description: Installs the interpreters, tox and evaluate's scripts for this repository's jobs.
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-python@v6
+      with:
+        python-version: |
+          3.7
+          3.12
+          3.11
+    - uses: actions/checkout@v5
+      with:
+        repository: huggingface/evaluate
+        ref: v0.4.6
+        path: .evaluate
+        sparse-checkout: metrics
+    - run: pip install tox
+      shell: bash
