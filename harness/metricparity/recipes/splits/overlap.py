@@ -8,7 +8,7 @@ import numpy as np
 from metricparity.model.definition import Metric
 from metricparity.recipes.goal import Goal, Layer, Parts, Split, after, need
 from metricparity.recipes.images import chained, image_by_image
-from metricparity.recipes.labels import decided, indicators, label_vectors
+from metricparity.recipes.labels import decided, encoded, indicators, label_vectors
 from metricparity.recipes.masks import as_read, pixels
 from metricparity.recipes.source import literal
 from metricparity.recipes.splits import averaging
@@ -65,6 +65,21 @@ def _absent_classes_otherwise(goal: Goal) -> Goal:
         return goal.asking(class_set="declared", zero_division="nan")
     need((goal.effective["class_set"], goal.effective["zero_division"]) == ("declared", "nan"))
     return goal.asking(class_set="observed", zero_division=0)
+
+
+def _one_class_filled(goal: Goal) -> Goal:
+    """Puts the definition's zero_division where neither side has the positive class."""
+    need(goal.effective.get("average") == "binary" and goal.effective["zero_division"] != 0)
+    need(goal.inputs.weights.all() and not goal.inputs.batched)
+    goal = goal.then(label_vectors, encoded)
+    names, label = goal.names, literal(goal.effective["positive_label"])
+    fill = "np.nan" if goal.effective["zero_division"] == "nan" else "1.0"
+    layer = Layer(
+        "fill in 0/0",
+        (f"occurs = {label} in {names.true} or {label} in {names.pred}",),
+        (f"result = result if occurs else {fill}",),
+    )
+    return goal.wrapped(layer).asking(zero_division=0)
 
 
 def _as(other: Metric, formulas: dict[str, str]) -> Parts:
@@ -145,4 +160,5 @@ SPLITS = (
         chained(_only(("dice",)), _on_rows, after(_absent_classes_otherwise), _AS_F1),
         {"dice": "f1"},
     ),
+    Split(3, chained(_only(("iou", "dice")), _on_rows, after(_one_class_filled))),
 )
