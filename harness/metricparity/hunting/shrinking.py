@@ -25,6 +25,9 @@ class Shrinker:
 
     def shrink(self, examples: Examples[Example], number: int) -> None:
         examples.shrink(number, self._accepts)
+        self.drop_rows()
+
+    def drop_rows(self) -> None:
         row = 0
         while row < self.smallest[0].inputs.rows > 1:
             shorter = [_without_row(case, row) for case in self.smallest]

@@ -1,0 +1,1 @@
+"""Finds the definitions that give a number, or a function's numbers."""
