@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from metricparity import __version__
-from metricparity.cli import bisect, check, compare, envs, hunt, listing, report, run
+from metricparity.cli import bisect, check, compare, envs, hunt, identify, listing, report, run
 from metricparity.errors import InputError
 
 BAD_INPUT = 2
@@ -25,6 +25,7 @@ app = typer.Typer(
 app.command("run")(run.command)
 app.command("compare")(compare.command)
 app.command("hunt")(hunt.command)
+app.command("identify")(identify.command)
 app.command("check")(check.command)
 app.command("bisect")(bisect.command)
 app.command("report")(report.command)

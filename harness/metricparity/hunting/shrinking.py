@@ -54,7 +54,7 @@ def size(example: Example) -> tuple[int, int]:
 
 def _identity(example: Example) -> str:
     def told(case: Case) -> object:
-        given = _as_given(case)
+        given = as_given(case)
         arrays = (given.y_true, given.y_pred, given.sample_weight)
         facts = (given.batch_size, given.task, given.prediction, given.classes, case.stated)
         calls = [(call.library, call.api.name, call.args) for call in case.calls]
@@ -63,7 +63,7 @@ def _identity(example: Example) -> str:
     return repr(list(map(told, example)))
 
 
-def _as_given(case: Case) -> Given:
+def as_given(case: Case) -> Given:
     inputs = case.inputs
     task, prediction = (
         None if key in inputs.inferred else getattr(inputs, key) for key in ("task", "prediction")
@@ -77,6 +77,6 @@ def _without_row(case: Case, row: int) -> Case | None:
     inputs = case.inputs.only(np.delete(np.arange(case.inputs.rows), row))
     if not inputs.weights.any():
         return None
-    given = _as_given(replace(case, inputs=inputs))
+    given = as_given(replace(case, inputs=inputs))
     shorter = case_for(case.id, case.definition.metric, given, case.stated, {})
     return shorter and replace(shorter, calls=case.calls)

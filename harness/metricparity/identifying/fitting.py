@@ -92,7 +92,9 @@ class Fitter:
 
     def _pairs(self, stated: Settings, moves: Sequence[Settings]) -> list[Settings]:
         """Two changes, of which the second may be one that only the first makes possible."""
-        both = [{**one, **other} for one, other in combinations(moves, 2) if one.keys() != other.keys()]
+        both = [
+            {**one, **other} for one, other in combinations(moves, 2) if one.keys() != other.keys()
+        ]
         known = {name for move in moves for name in move}
         woken = (
             {**one, **other}

@@ -20,7 +20,6 @@ from metricparity.model.conventions import Settings
 from metricparity.model.definition import Metric
 from metricparity.model.inputs import Inputs
 from metricparity.record import Result
-from metricparity.reference.evaluation import value_of
 from metricparity.reference.metrics import METRICS
 from metricparity.running.library import Library
 from metricparity.running.results import case_record
@@ -134,13 +133,16 @@ class Fingerprinter:
         self, guess: _Guess, fitter: Fitter, asked: dict[Case, Result], others: dict[str, Settings]
     ) -> FunctionReport:
         def is_missed(case: Case, result: Result) -> bool:
-            return any(not fitter.hits(guess.stated, p) for p in _probes({case: result}, guess.swapped))
+            return any(
+                not fitter.hits(guess.stated, p) for p in _probes({case: result}, guess.swapped)
+            )
 
         missed = [case for case, result in asked.items() if is_missed(case, result)]
         raised = [case for case, result in asked.items() if result.error]
         typical = _defined(guess, next(iter(asked)))
         return FunctionReport(
             function=self._library.id,
+            asked=self._claim.metric.name,
             form=str(guess.form),
             fits=not missed,
             swapped=guess.swapped,

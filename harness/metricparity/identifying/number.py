@@ -7,8 +7,8 @@ from decimal import Decimal
 from itertools import islice, product
 from typing import Self
 
-from metricparity.apis.api import Api, Call
 from metricparity.apis.alignment import Recipe
+from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Computes
 from metricparity.apis.installed import Installed
 from metricparity.apis.parameters import OMITTED, REQUIRED, Wish
@@ -20,9 +20,7 @@ from metricparity.identifying.fitting import value_under
 from metricparity.identifying.report import Fit, NumberReport
 from metricparity.model.conventions import Settings
 from metricparity.model.values import Tolerance, Value
-from metricparity.render.values import reading
 from metricparity.running.planning import Planned
-from metricparity.running.results import case_record
 
 MOST_CHANGES = 3
 _WITH_CALLS = 12
@@ -63,7 +61,7 @@ class Published:
 def identify_number(case: Case, published: Published, libraries: Libraries) -> NumberReport:
     """The conventions that the case states are taken as known."""
     found, tried, depth = _search(case, published)
-    fits = []
+    inputs, fits = case.inputs, []
     for number, (stated, value) in enumerate(found):
         definition = case.definition.metric.define(case.inputs, stated)
         fitting = Case(case.id, case.inputs, definition, stated)
@@ -89,7 +87,7 @@ def identify_number(case: Case, published: Published, libraries: Libraries) -> N
     return NumberReport(
         metric=case.definition.metric.name,
         value=published.text,
-        reading=reading(case_record(case)),
+        reading=f"{inputs.task} {inputs.prediction}",
         default_value=value_under(case.definition.metric, case.stated, case.inputs),
         tried=tried,
         depth=depth,
@@ -147,7 +145,10 @@ def _fitting_calls(
         return
     free = [p for p in api.parameters if p.name not in needed and installed.has(p.versions)]
     choices = [
-        [OMITTED, *(w for w in (*p.words, *[not p.default] * (p.accepts is bool)) if w != p.default)]
+        [
+            OMITTED,
+            *(w for w in (*p.words, *[not p.default] * (p.accepts is bool)) if w != p.default),
+        ]
         for p in free
     ]
     chosen = (

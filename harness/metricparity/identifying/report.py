@@ -33,6 +33,8 @@ class NumberReport(Record):
     metric: str
     value: str
     reading: str
+    notes: list[str] = Field(default_factory=list)
+    """Which columns of a table were taken."""
     default_value: Number
     tried: int
     depth: int
@@ -56,6 +58,8 @@ class FunctionReport(Fit):
 
     format: int = 1
     function: str
+    asked: str
+    """The metric that it was meant to be."""
     form: str
     fits: bool
     swapped: bool

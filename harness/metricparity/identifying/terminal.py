@@ -17,14 +17,18 @@ from metricparity.render.text import Page
 _SHOWN = 12
 
 
-def function_text(report: FunctionReport, asked: str, width: int) -> Text:
+def function_text(report: FunctionReport, width: int) -> Text:
     page = Page(width)
     if report.fits:
-        other = f" It is not {asked}." * (report.metric != asked)
+        other = f" It is not {report.asked}." * (report.metric != report.asked)
         swapped = " It takes y_pred first, and then y_true." * report.swapped
-        page.wrapped(f"{report.function} computes this, on {report.form}.{other}{swapped}", style="bold")
+        page.wrapped(
+            f"{report.function} computes this, on {report.form}.{other}{swapped}", style="bold"
+        )
     else:
-        page.wrapped(f"No definition fits {report.function} on {report.form}. The nearest:", style="bold")
+        page.wrapped(
+            f"No definition fits {report.function} on {report.form}. The nearest:", style="bold"
+        )
     page.blank()
     page.wrapped(report.signature, 4, hanging=4)
     page.blank()
@@ -58,6 +62,8 @@ def number_text(report: NumberReport, width: int) -> Text:
         f"{report.tried:,} definitions, up to {report.depth} changes from it.",
         style="dim",
     )
+    for note in report.notes:
+        page.wrapped(note, 2, "dim", 4)
     for definition in report.definitions[:_SHOWN]:
         page.blank()
         page.sides(_changes(definition.changes), Text(values.shown(definition.value)), style="bold")
@@ -66,7 +72,9 @@ def number_text(report: NumberReport, width: int) -> Text:
         page.blank()
         page.wrapped(f"And {count - _SHOWN} more, in --format json. More digits would narrow them.")
     page.blank()
-    page.wrapped(f"Calls that give it from these inputs as they are{_basis(report.calls)}:", style="bold")
+    page.wrapped(
+        f"Calls that give it from these inputs as they are{_basis(report.calls)}:", style="bold"
+    )
     _calls(page, report.calls, 4)
     return page.text
 

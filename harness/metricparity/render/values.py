@@ -29,8 +29,12 @@ def digits_to_tell_apart(reference: Value, results: list[Result]) -> int:
     apart = [(r.value, reference) for r in results if r.verdict in ("differs", "defect")]
     apart += [(r.value, r.predicted) for r in results if r.verdict == "unexplained"]
     apart += [(r.value, r.expected) for r in results if r.verdict == "failed"]
-    gaps = [gap for one, other in apart if (gap := distance(one, other))]
-    return max([4, *(min(15, 1 - math.floor(math.log10(gap))) for gap in gaps if gap < 1e-4)])
+    return digits_for([distance(one, other) for one, other in apart])
+
+
+def digits_for(gaps: list[float | None]) -> int:
+    small = (gap for gap in gaps if gap and gap < 1e-4)
+    return max([4, *(min(15, 1 - math.floor(math.log10(gap))) for gap in small)])
 
 
 def outcome(result: Result | Step, digits: int = 4) -> str:
