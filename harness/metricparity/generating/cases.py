@@ -53,8 +53,9 @@ def case_for(
 ) -> Case | None:
     """The case that a file with these inputs and conventions holds, if the reader takes it."""
     own = {key: value for key, value in given.stated.items() if key in metric.by_name}
+    optional = {key: value for key, value in where_they_apply.items() if key in metric.by_name}
     try:
-        offered = {**own, **where_they_apply, **stated}
+        offered = {**own, **optional, **stated}
         inputs = metric.takes.read(replace(given, stated={**own, **stated}))
         idle = {error.key for error in objections(metric.define(inputs, offered), inputs, offered)}
         kept = {key: value for key, value in offered.items() if key in stated or key not in idle}

@@ -103,6 +103,8 @@ def _is_plain(inputs: Inputs) -> bool:
         return False
     if not inputs.classes:
         return truth.dtype.kind == predicted.dtype.kind != "i"
+    if inputs.scores and predicted.dtype not in (np.float32, np.float64):
+        return False
     labels = [truth] if inputs.scores else [truth, predicted]
     return inputs.indexed and all(array.dtype == np.int64 for array in labels)
 
@@ -116,14 +118,18 @@ def draw_in_form(
 
 
 def ordinary(kind: InputKind, form: Form, number: int, confident: bool = False) -> Given:
-    """Inputs with no edge in them: many rows, and scores without ties.
+    """Inputs with no edge in them: many rows, scores without ties, and quantities near 5.
 
     `confident` probabilities lie so near 0 or 1 that any sensible threshold decides them alike.
     """
     given = draw_in_form(SeededChance(number), kind, [form], (_ORDINARY_ROWS, _ORDINARY_ROWS))
+    source = np.random.default_rng(number)
     if form.prediction not in ("probabilities", "logits"):
-        return given
-    scores = np.random.default_rng(number).uniform(0.01, 0.99, given.y_pred.shape)
+        if given.y_true.dtype.kind != "f" or given.y_pred.dtype.kind != "f":
+            return given
+        truth, predicted = (source.uniform(1, 9, a.shape) for a in (given.y_true, given.y_pred))
+        return replace(given, y_true=truth, y_pred=predicted)
+    scores = source.uniform(0.01, 0.99, given.y_pred.shape)
     if form.prediction == "logits":
         scores = 4 * scores - 2
     elif form.task == "multiclass" and scores.ndim == 2:

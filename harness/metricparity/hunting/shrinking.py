@@ -21,7 +21,7 @@ class Shrinker:
     def __init__(self, example: Example, shows: Callable[[Example], bool], trials: int) -> None:
         self.smallest = example
         self._shows, self._trials = shows, trials
-        self._known: dict[str, Example | None] = {_identity(example): example}
+        self._known: dict[str, Example | None] = {identity_of(example): example}
 
     def shrink(self, examples: Examples[Example], number: int) -> None:
         examples.shrink(number, self._accepts)
@@ -35,7 +35,7 @@ class Shrinker:
 
     def _accepts(self, example: Example) -> bool:
         # Counting trials rather than seconds keeps the result the same on any machine.
-        identity = _identity(example)
+        identity = identity_of(example)
         if identity not in self._known:
             shows = len(self._known) <= self._trials and self._shows(example)
             self._known[identity] = example if shows else None
@@ -52,7 +52,7 @@ def size(example: Example) -> tuple[int, int]:
     return inputs.rows, inputs.y_true.size + inputs.y_pred.size + sum(extras) + arguments
 
 
-def _identity(example: Example) -> str:
+def identity_of(example: Example) -> str:
     def told(case: Case) -> object:
         given = as_given(case)
         arrays = (given.y_true, given.y_pred, given.sample_weight)

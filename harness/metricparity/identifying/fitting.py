@@ -33,14 +33,24 @@ def value_under(metric: Metric, stated: Settings, inputs: Inputs) -> Value:
     return None
 
 
+def plausible(convention: Convention, inputs: Inputs) -> list[Setting]:
+    """No one thresholds or ranks predicted labels on purpose, so that is not tried."""
+    on_labels = inputs.prediction == "labels" and convention.name in ("decision", "truth")
+    return [] if on_labels else settings_to_try(convention, inputs)
+
+
 def candidates(convention: Convention, inputs: Inputs, near: Setting) -> list[Setting]:
-    found = settings_to_try(convention, inputs)
+    found = plausible(convention, inputs)
     if convention.open_values and convention.open_values.schema["type"] in ("number", "integer"):
         steps = (-0.02, -0.01, 0.01, 0.02) if isinstance(near, float) and near > 0.02 else ()
         for number in (*_NUMBERS, *(round(near + step, 2) for step in steps)):
             with suppress(InputError):
                 found.append(convention.parse(number))
     return list(dict.fromkeys(found))
+
+
+def _is_tiny(setting: Setting) -> bool:
+    return isinstance(setting, float) and 0 < setting < 1e-10
 
 
 class Fitter:
@@ -121,10 +131,13 @@ class Fitter:
     def undetermined(self, stated: Settings) -> dict[str, list[Setting]]:
         """Other values that fit just as well, though they are not the same definition."""
         definition = self.metric.define(self._typical, stated)
+        effective = definition.effective(self._typical)
         found: dict[str, list[Setting]] = {}
         for move in self.moves(stated):
             ((name, setting),) = move.items()
-            differs = definition.differences(definition.but(**move), self._typical)
-            if differs and self.fits({**stated, **move}):
+            other = definition.but(**move).effective(self._typical)
+            rival = other.keys() == effective.keys() and other != effective
+            negligible = self.metric.by_name[name].marginal and _is_tiny(setting)
+            if rival and not negligible and self.fits({**stated, **move}):
                 found.setdefault(name, []).append(setting)
         return found

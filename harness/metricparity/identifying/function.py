@@ -1,5 +1,6 @@
 """Fingerprints a function: first on ordinary inputs, then on the edges that part conventions."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,13 +13,14 @@ from metricparity.errors import InputError
 from metricparity.generating.chance import SeededChance
 from metricparity.generating.forms import Form, draw_in_form
 from metricparity.hunting.domain import answers, claimed_case, is_within, ordinary_cases
-from metricparity.hunting.shrinking import Example, Shrinker, size
+from metricparity.hunting.shrinking import Example, Shrinker, as_given, size
 from metricparity.identifying.calls import Libraries
 from metricparity.identifying.fitting import Fitter, Probe
 from metricparity.identifying.report import Counterexample, FunctionReport
 from metricparity.model.conventions import Settings
 from metricparity.model.definition import Metric
 from metricparity.model.inputs import Inputs
+from metricparity.model.values import distance
 from metricparity.record import Result
 from metricparity.reference.metrics import METRICS
 from metricparity.running.library import Library
@@ -37,6 +39,14 @@ class _Guess:
     swapped: bool = False
 
 
+@dataclass(frozen=True)
+class _Trial:
+    guess: _Guess
+    fitter: Fitter
+    asked: dict[Case, Result]
+    misses: int
+
+
 class Fingerprinter:
     def __init__(self, session: Session, library: Library, claim: Claim) -> None:
         self._session, self._library, self._claim = session, library, claim
@@ -45,17 +55,24 @@ class Fingerprinter:
     def identify(self, forms: Sequence[Form]) -> FunctionReport:
         self._survey(forms)
         guesses = list(self._guesses())
-        guess = _likeliest(guesses) if guesses else self._other_metric() or self._nearest()
+        trials = [self._on_edges(_likeliest(guesses))] if guesses else []
+        # Two changes can imitate another metric, which is then the better answer.
+        plain = trials and not trials[0].misses and len(trials[0].guess.stated) < 2
+        if not plain and (other := self._other_metric()):
+            trials.insert(0, self._on_edges(other))
+        trials = trials or [self._on_edges(self._nearest(), refined=False)]
+        return self._report(min(trials, key=lambda trial: trial.misses))
+
+    def _on_edges(self, guess: _Guess, refined: bool = True) -> _Trial:
         asked = {**self._ordinary[guess.form], **self._ask(self._edges(guess))}
-        fitter = Fitter(guess.metric, _probes(asked, guess.swapped), "float32")
-        stated = fitter.best(guess.stated, pairs=True) if self._fits(guess) else guess.stated
-        if fitter.fits(stated):
+        fitter = Fitter(guess.metric, _probes(asked, guess), "float32")
+        stated = fitter.best(guess.stated, pairs=True) if refined else guess.stated
+        if not (misses := len(fitter.misses(stated))):
             # If it computes in float64, an epsilon shows too.
             finer = Fitter(guess.metric, fitter.probes, "float64")
             if finer.fits(closer := finer.best(stated, pairs=False)):
                 fitter, stated = finer, closer
-        others = {str(other.form): dict(other.stated) for other in guesses if other is not guess}
-        return self._report(replace(guess, stated=stated), fitter, asked, others)
+        return _Trial(replace(guess, stated=stated), fitter, asked, misses)
 
     def _ask(self, cases: Sequence[Case]) -> dict[Case, Result]:
         results = answers(self._session, self._library, cases)
@@ -79,16 +96,13 @@ class Fingerprinter:
         varied = {f: a for f, a in answered.items() if len({str(r.value) for r in a.values()}) > 1}
         self._ordinary = varied or answered
 
-    def _fitter(self, form: Form, metric: Metric, swapped: bool = False) -> Fitter:
-        return Fitter(metric, _probes(self._ordinary[form], swapped), "float32")
-
-    def _fits(self, guess: _Guess) -> bool:
-        return self._fitter(guess.form, guess.metric, guess.swapped).fits(guess.stated)
+    def _fitter(self, guess: _Guess) -> Fitter:
+        return Fitter(guess.metric, _probes(self._ordinary[guess.form], guess), "float32")
 
     def _guesses(self) -> Iterator[_Guess]:
         metric, task = self._claim.metric, None
         for number, form in enumerate(self._ordinary):
-            fitter = self._fitter(form, metric)
+            fitter = self._fitter(_Guess(form, metric, {}))
             widely = number < _FORMS_SEARCHED_WIDELY and task in (None, form.task)
             stated = fitter.best(self._claim.stated, pairs=widely)
             if fitter.fits(stated):
@@ -101,20 +115,20 @@ class Fingerprinter:
         kin = [m for m in METRICS.values() if m is not own and m.takes.tasks[0] in own.takes.tasks]
         for metric, swapped in [(own, True), *((metric, False) for metric in kin)]:
             for form in self._ordinary:
-                scores = form.prediction in ("probabilities", "logits")
-                if swapped and (scores or form.true_dimensions != form.pred_dimensions):
-                    continue
-                fitter = self._fitter(form, metric, swapped)
+                guess = _Guess(form, metric, {}, swapped)
                 with suppress(InputError):
+                    fitter = self._fitter(guess)
                     for stated in ({}, *fitter.moves({}, customary=True)):
                         if fitter.fits(stated):
-                            return _Guess(form, metric, stated, swapped)
+                            return replace(guess, stated=stated)
         return None
 
     def _nearest(self) -> _Guess:
         """The nearest of the definitions that people usually mean, on the simplest form."""
-        form, metric, own = next(iter(self._ordinary)), self._claim.metric, self._claim.stated
-        fitter = self._fitter(form, metric)
+        form, metric = next(iter(self._ordinary)), self._claim.metric
+        implied = self._claim.implied(max(form.true_dimensions, form.pred_dimensions))
+        own = {**{k: v for k, v in implied.items() if k in metric.by_name}, **self._claim.stated}
+        fitter = self._fitter(_Guess(form, metric, {}))
         usual = [own, *({**move, **own} for move in fitter.moves(own, customary=True))]
         return _Guess(form, metric, min(usual, key=fitter.gap))
 
@@ -129,16 +143,22 @@ class Fingerprinter:
         cases = (claimed_case("probe", self._claim, given, [guess.form]) for given in drawn)
         return list(filter(None, cases))
 
-    def _report(
-        self, guess: _Guess, fitter: Fitter, asked: dict[Case, Result], others: dict[str, Settings]
-    ) -> FunctionReport:
+    def _report(self, trial: _Trial) -> FunctionReport:
+        guess, fitter, asked = trial.guess, trial.fitter, trial.asked
+
         def is_missed(case: Case, result: Result) -> bool:
-            return any(
-                not fitter.hits(guess.stated, p) for p in _probes({case: result}, guess.swapped)
+            return not all(
+                fitter.hits(guess.stated, p) for p in _probes({case: result}, guess, False)
             )
+
+        def is_telling(case: Case, result: Result) -> bool:
+            gap = distance(result.value, case.value)
+            return gap is not None and math.isfinite(gap) and is_missed(case, result)
 
         missed = [case for case, result in asked.items() if is_missed(case, result)]
         raised = [case for case, result in asked.items() if result.error]
+        # A number beside another number says more than one beside NaN.
+        telling = [case for case in missed if is_telling(case, asked[case])]
         typical = _defined(guess, next(iter(asked)))
         return FunctionReport(
             function=self._library.id,
@@ -155,9 +175,10 @@ class Fingerprinter:
             misses=len(missed),
             raised=len(raised),
             undetermined={} if missed else fitter.undetermined(guess.stated),
-            counterexample=self._smallest(guess, missed, is_missed),
+            counterexample=self._smallest(
+                guess, telling or missed, is_telling if telling else is_missed
+            ),
             raises_on=self._smallest(guess, raised, lambda case, result: bool(result.error)),
-            other_forms={form: dict(stated) for form, stated in others.items()},
         )
 
     def _smallest(
@@ -180,20 +201,29 @@ class Fingerprinter:
 
 
 def _defined(guess: _Guess, case: Case) -> Case:
-    inputs = _swap(case.inputs) if guess.swapped else case.inputs
+    inputs = _read(guess, case)
     return Case(case.id, inputs, guess.metric.define(inputs, guess.stated), guess.stated)
 
 
-def _swap(inputs: Inputs) -> Inputs:
-    return replace(inputs, y_true=inputs.y_pred, y_pred=inputs.y_true)
+def _read(guess: _Guess, case: Case) -> Inputs:
+    """The inputs as the guessed metric takes them. Raises `InputError` if it does not."""
+    if guess.metric is case.definition.metric and not guess.swapped:
+        return case.inputs
+    given = as_given(case)
+    if guess.swapped:
+        given = replace(given, y_true=given.y_pred, y_pred=given.y_true)
+    return guess.metric.takes.read(given)
 
 
-def _probes(asked: dict[Case, Result], swapped: bool) -> list[Probe]:
-    return [
-        Probe(_swap(case.inputs) if swapped else case.inputs, result.value)
-        for case, result in asked.items()
-        if result.value is not None
-    ]
+def _probes(asked: dict[Case, Result], guess: _Guess, required: bool = True) -> list[Probe]:
+    probes = []
+    for case, result in asked.items():
+        with suppress(InputError):
+            if result.value is not None:
+                probes.append(Probe(_read(guess, case), result.value))
+    if required and not probes:
+        raise InputError(f"{guess.metric.name} does not take these inputs.")
+    return probes
 
 
 def _likeliest(guesses: Sequence[_Guess]) -> _Guess:

@@ -14,9 +14,8 @@ from metricparity.apis.installed import Installed
 from metricparity.apis.parameters import OMITTED, REQUIRED, Wish
 from metricparity.cases.case import Case
 from metricparity.errors import InputError, quoted
-from metricparity.generating.cases import settings_to_try
 from metricparity.identifying.calls import Libraries
-from metricparity.identifying.fitting import value_under
+from metricparity.identifying.fitting import plausible, value_under
 from metricparity.identifying.report import Fit, NumberReport
 from metricparity.model.conventions import Settings
 from metricparity.model.values import Tolerance, Value
@@ -130,7 +129,7 @@ def _changes(case: Case, stated: Settings) -> Iterator[Settings]:
     metric = case.definition.metric
     for name in metric.define(case.inputs, stated).effective(case.inputs):
         if name not in stated:
-            for setting in settings_to_try(metric.by_name[name], case.inputs):
+            for setting in plausible(metric.by_name[name], case.inputs):
                 yield {**stated, name: setting}
 
 

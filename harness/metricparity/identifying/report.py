@@ -71,8 +71,6 @@ class FunctionReport(Fit):
     """For each convention that the probes did not settle, the other values that fit as well."""
     counterexample: Counterexample | None = None
     raises_on: Counterexample | None = None
-    other_forms: dict[str, dict[str, Data]] = Field(default_factory=dict)
-    """The changes with which a definition fits ordinary inputs of other forms."""
 
     def exit_code(self) -> int:
         return int(not self.fits)

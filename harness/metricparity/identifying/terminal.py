@@ -36,7 +36,7 @@ def function_text(report: FunctionReport, width: int) -> Text:
     answered = report.probes - report.raised
     page.wrapped(f"It fits {answered - report.misses} of {answered} probes.")
     for name, others in report.undetermined.items():
-        shown = ", ".join(map(values.setting, others[:4])) + ", ..." * (len(others) > 4)
+        shown = ", ".join(map(values.setting, others[:4])) + " and more" * (len(others) > 4)
         page.wrapped(f"Not determined: {name} could also be {shown}.", hanging=4)
     _example(page, "A smallest input on which it departs:", report.counterexample)
     _example(page, f"It raises on {report.raised} more probes, such as:", report.raises_on)
@@ -44,11 +44,8 @@ def function_text(report: FunctionReport, width: int) -> Text:
         page.blank()
         page.wrapped(f"Library calls that compute the same{_basis(report.calls)}:", style="bold")
         _calls(page, report.calls, 2)
-    if report.other_forms:
-        page.blank()
-        page.wrapped("On ordinary inputs of other forms it fits with:", style="dim")
-    for form, changes in report.other_forms.items():
-        page.wrapped(f"{form}: {_changes(changes)}", 2, "dim", 4)
+    page.blank()
+    page.wrapped("--task and --prediction probe it on another form of input.", style="dim")
     return page.text
 
 
@@ -58,8 +55,8 @@ def number_text(report: NumberReport, width: int) -> Text:
     verb = "give" if count > 1 else "gives"
     page.wrapped(f"{fit} of {report.metric} {verb} {report.value}.", style="bold")
     page.wrapped(
-        f"Read as: {report.reading}. The default gives {values.shown(report.default_value)}. Tried: "
-        f"{report.tried:,} definitions, up to {report.depth} changes from it.",
+        f"Read as: {report.reading}. The default gives {values.shown(report.default_value)}. "
+        f"Tried: {report.tried:,} definitions, up to {report.depth} changes from it.",
         style="dim",
     )
     for note in report.notes:
@@ -93,7 +90,10 @@ def _calls(page: Page, calls: Sequence[LibraryCall], indent: int) -> None:
         steps = f", with: {', '.join(call.recipe)}" if call.recipe else ""
         ran = "" if call.value is None else values.shown(call.value)
         trouble = "" if call.verdict in (None, "agrees", "differs") else f"  {call.verdict}"
-        page.sides(f"{call.library} {call.label}{steps}", Text(ran + trouble), indent)
+        if ran or trouble:
+            page.sides(f"{call.library} {call.label}{steps}", Text(ran + trouble), indent)
+        else:
+            page.wrapped(f"{call.library} {call.label}{steps}", indent, hanging=4)
     if not calls:
         page.wrapped("none", indent)
 
