@@ -48,6 +48,8 @@ cases:
     expected: 4
   - {id: mse/two-outputs, title: MindSpore sums over the outputs where the others average,
      tags: [regression, multioutput], metric: mse, <<: *two, expected: 25}
+  - {id: mse/two-outputs-in-float32, title: scikit-learn's float32 sums are good for a few rows,
+     tags: [regression, multioutput, precision], metric: mse, <<: *two, dtype: float32, expected: 25}
   - {id: mse/outputs-summed, title: The squared length of each row's error,
      tags: [regression, multioutput], metric: mse, <<: *two, conventions: {multioutput: sum},
      expected: 50}

@@ -23,12 +23,15 @@ def large_run(session):
     spike = np.zeros(3_000, np.float32)
     spike[0] = 1
     random = np.random.default_rng(0)
-    truth = random.gamma(4, size=(5_000, 1)).astype(np.float32)
+    truth = random.gamma(4, size=(100_000, 2)).astype(np.float32)
     predicted = truth * random.uniform(0.7, 1.3, truth.shape).astype(np.float32)
+    names = [name for name, metric in METRICS.items() if metric.takes is REGRESSION]
     ordinary = [
-        case_of(name, "ordinary", truth, predicted, batch_size=500)
-        for name, metric in METRICS.items()
-        if metric.takes is REGRESSION
+        *(
+            case_of(name, "batches", truth[:5_000, :1], predicted[:5_000, :1], 500)
+            for name in names
+        ),
+        case_of("mse", "long-columns", truth, predicted),
     ]
     ties = case_of("spearman", "two-large-ties", ramp // 40_000, ramp)
     return run_in(session, [ties, case_of("pearson", "spike", spike, spike), *ordinary])

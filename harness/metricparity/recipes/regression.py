@@ -44,9 +44,11 @@ def _in_float32(goal: Goal) -> Goal:
 def as_defined(goal: Goal) -> Goal:
     """Does to the inputs what the definition does, and asks for its value without rounding."""
     need(goal.inputs.task == TASK)
-    if goal.effective.get("rounding", "none") != "none":
+    drifts = goal.effective.get("row_sums") == "float32"
+    if drifts or goal.effective.get("rounding", "none") != "none":
         bounds = value_of(goal.definition, goal.inputs)
-        tolerance = goal.definition.metric.tolerance(goal.inputs, goal.effective["rounding"])
+        dtype = "float32" if drifts else goal.effective["rounding"]
+        tolerance = goal.definition.metric.tolerance(goal.inputs, dtype)
         need(not isinstance(bounds, Bounds) or tolerance.halved().matches(bounds.low, bounds.high))
     if goal.effective["input_dtype"] == "float32":
         goal = _in_float32(goal)
@@ -58,7 +60,9 @@ def as_defined(goal: Goal) -> Goal:
             f"np.maximum({n}, {literal(floor)})" for n in (goal.names.true, goal.names.pred)
         )
         goal = goal.preparing("raise to the floor", true=true, pred=pred)
-    return goal.asking(input_dtype="given", value_floor="none", rounding="none")
+    return goal.asking(
+        input_dtype="given", value_floor="none", rounding="none", row_sums="accurate"
+    )
 
 
 def floats(goal: Goal) -> Goal:

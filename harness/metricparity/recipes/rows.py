@@ -16,7 +16,8 @@ def at_once(goal: Goal) -> Goal:
     """Feeds all rows in one batch, and only the weights that the definition uses."""
     effective = goal.effective
     by_batch = {effective.get("top_k_of"), effective.get("transform_when")} & _BY_BATCH
-    if effective.get("batches") == "pooled" and not by_batch:
+    # A batch size that splits nothing must go too, or it would split rows that a step adds.
+    if not goal.inputs.batched or (effective.get("batches") == "pooled" and not by_batch):
         goal = goal.reading(batch_size=None)
     goal = _without_ignored(goal)
     if effective.get("weights") == "ignored":
@@ -82,7 +83,7 @@ def _counts_rows(goal: Goal) -> bool:
     if effective.get("regressors") or effective.get("over_rows") == "none":
         return True
     # A loss that is not finite gives NaN even at a weight of 0.
-    exact = goal.definition.but(rounding="none")
+    exact = goal.definition.but(rounding="none", row_sums="accurate")
     return not inputs.weights.all() and bool(np.isnan(value_of(exact, inputs)).any())
 
 

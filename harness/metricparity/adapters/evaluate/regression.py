@@ -38,7 +38,7 @@ _CONFIG_NAME = Parameter(
 )
 
 
-def _stored(call: Call) -> Settings:
+def _check_storable(call: Call) -> None:
     ranks = {call.inputs.y_true.ndim, call.inputs.y_pred.ndim}
     if call.args.get("config_name") == "multilist":
         reject_if(ranks != {2}, ("ValueError", "TypeError"), "multilist needs rows")
@@ -51,17 +51,17 @@ def _stored(call: Call) -> Settings:
     else:
         cure = ', or else config_name="multilist"' * ("config_name" in call.api.by_name)
         reject_if(ranks != {1}, ("ValueError", "TypeError"), f"it takes (N,) values{cure}")
+
+
+def _stored(call: Call) -> Settings:
+    _check_storable(call)
     sklearn.check_multioutput(call)
     return {}
 
 
 def _smape(call: Call) -> Settings:
-    stored = (
-        call.inputs.y_true.ndim
-        == call.inputs.y_pred.ndim
-        == 1 + (call["config_name"] == "multilist")
-    )
-    reject_if(stored and call.suffers(SMAPE_RAISES), "TypeError", "its script is out of date")
+    _check_storable(call)
+    reject_if(call.suffers(SMAPE_RAISES), "TypeError", "its script is out of date")
     return _stored(call)
 
 

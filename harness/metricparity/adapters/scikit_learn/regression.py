@@ -95,6 +95,10 @@ def _errors(call: Call) -> Settings:
         require_no_wrapping(inputs, squares="squared" in call.api.name or call.api in _EXPLAINED)
     elif set(inputs.float_dtypes) == {"float32"} and not inputs.weighted:
         declared["input_dtype"] = "float32"
+    # NumPy adds pairwise only along the last axis. Weights are float64, and so are their products.
+    narrow = "input_dtype" in declared or inputs.float_dtypes == ["float32", "float32"]
+    if narrow and not inputs.weighted:
+        declared["row_sums"] = "float32"
     return declared
 
 

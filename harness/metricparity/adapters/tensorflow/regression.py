@@ -102,6 +102,10 @@ def _log_cosh(call: Call) -> Settings:
     return {**_mean_loss(call), "rounding": "float32"}
 
 
+def _down_columns(declared: Settings) -> Settings:
+    return {"row_sums": "float32"} if declared["rounding"] == "float32" else {}
+
+
 def _r2(call: Call) -> Settings:
     inputs = call.inputs
     ranks = (inputs.y_true.ndim, inputs.y_pred.ndim)
@@ -111,6 +115,7 @@ def _r2(call: Call) -> Settings:
     if call.installed.has("keras>=3"):
         # Its sums are float32 variables, whatever its dtype.
         declared |= {"rounding": "float32", "arithmetic": "float32"}
+    declared |= _down_columns(declared)
     if call.suffers(PERFECT_CONSTANT):
         declared["constant_truth"] = "nan_or_zero"
     if call["num_regressors"]:
@@ -132,7 +137,7 @@ def _along_axis(call: Call) -> Settings:
     if inputs.weighted:
         undeclared_if(not is_squeezed(call), "it gives the weights of the rows to the columns")
         reject_if(True, ERRORS_OF_SHAPE, "it takes the batch for one sample, and wants one weight")
-    return {**declared, "along": "column", "batches": "mean"}
+    return {**declared, **_down_columns(declared), "along": "column", "batches": "mean"}
 
 
 def _correlation(call: Call) -> Settings:

@@ -13,7 +13,13 @@ from metricparity.model.inputs import Array, Inputs
 from metricparity.model.values import Computed, enclosed
 from metricparity.reference.metrics.residuals import DENOMINATOR_FLOOR
 from metricparity.reference.stages.batch import BATCH
-from metricparity.reference.stages.columns import INPUT_DTYPE, REGRESSION, Columns, as_columns
+from metricparity.reference.stages.columns import (
+    INPUT_DTYPE,
+    REGRESSION,
+    ROW_SUMS,
+    Columns,
+    as_columns,
+)
 from metricparity.reference.stages.divide import EPSILON
 from metricparity.reference.stages.outputs import MULTIOUTPUT, over_outputs
 from metricparity.reference.stages.rounding import (
@@ -247,7 +253,9 @@ def cosine_similarity(inputs: Inputs, definition: Definition) -> Computed:
     count, floor = vectors.total_weight, definition["denominator_floor"]
     true = np.maximum(np.sqrt(count * vectors.mean(lambda t, p: t * t)), floor)
     predicted = np.maximum(np.sqrt(count * vectors.mean(lambda t, p: p * p)), floor)
-    return _reduced(inputs, definition, count * vectors.mean(np.multiply) / true / predicted)
+    cosines, error = count * vectors.mean(np.multiply) / true / predicted, 2 * vectors.drift
+    finish = partial(_reduced, inputs, definition)
+    return enclosed(finish, cosines - error, cosines + error) if error else finish(cosines)
 
 
 def _metric(
@@ -265,7 +273,7 @@ def _metric(
 _TO_DENOMINATOR = replace(EPSILON, summary="A small number added to the denominator.")
 
 METRICS = (
-    _metric(pearson, ALONG, OUTLIERS, ROUNDING, VARIANCE),
+    _metric(pearson, ALONG, OUTLIERS, ROUNDING, VARIANCE, ROW_SUMS),
     _metric(spearman, ALONG, RANK_SUMS, _TO_DENOMINATOR),
     _metric(
         concordance,
@@ -276,6 +284,7 @@ METRICS = (
         OUTLIERS,
         ROUNDING,
         VARIANCE,
+        ROW_SUMS,
     ),
     _metric(
         cosine_similarity,
@@ -289,5 +298,6 @@ METRICS = (
             summary="The least that each vector's length can be. At 0, a zero vector gives NaN.",
             default=0.0,
         ),
+        ROW_SUMS,
     ),
 )

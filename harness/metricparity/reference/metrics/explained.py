@@ -11,7 +11,7 @@ from metricparity.model.inputs import Array, Inputs
 from metricparity.model.values import Bounds, Computed, enclosed
 from metricparity.reference.metrics.residuals import squared_error
 from metricparity.reference.stages.batch import BATCH
-from metricparity.reference.stages.columns import INPUT_DTYPE, REGRESSION, as_columns
+from metricparity.reference.stages.columns import INPUT_DTYPE, REGRESSION, ROW_SUMS, as_columns
 from metricparity.reference.stages.outputs import multioutput_with, over_outputs
 from metricparity.reference.stages.rounding import (
     ROUNDING,
@@ -126,9 +126,10 @@ def r2(inputs: Inputs, definition: Definition) -> Computed:
         return math.nan
     columns = as_columns(inputs, definition)
     errors = columns.mean(squared_error)
+    drift = columns.drift * errors
     small = _SMALL_SUM / np.float64(columns.total_weight)
     score = _explained(
-        Spread(errors, errors, errors),
+        Spread(errors, errors, errors, below=drift, above=drift),
         spread(columns, lambda t, p: t, definition),
         definition,
         small if definition["small_sums"] == "zeroed" else 0.0,
@@ -208,7 +209,16 @@ def _reduced(scores: Array, variances: Array, definition: Definition) -> Array:
     return np.asarray((scores * variances).sum() / variances.sum())
 
 
-_SHARED = (BY_VARIANCE, CONSTANT_TRUTH, ALL_CONSTANT, ROUNDING, VARIANCE, INPUT_DTYPE, *BATCH)
+_SHARED = (
+    BY_VARIANCE,
+    CONSTANT_TRUTH,
+    ALL_CONSTANT,
+    ROUNDING,
+    VARIANCE,
+    ROW_SUMS,
+    INPUT_DTYPE,
+    *BATCH,
+)
 
 METRICS = (
     Metric(

@@ -8,12 +8,18 @@ from typing import TypeAlias
 
 import numpy as np
 
-from metricparity.model.conventions import Convention, Stage, numbers
+from metricparity.model.conventions import Convention, Setting, Stage, numbers
 from metricparity.model.definition import Definition, Meaningless, Metric
 from metricparity.model.inputs import Array, Inputs
 from metricparity.model.values import Bounds, Computed, enclosed
 from metricparity.reference.stages.batch import BATCH
-from metricparity.reference.stages.columns import INPUT_DTYPE, REGRESSION, Columns, as_columns
+from metricparity.reference.stages.columns import (
+    INPUT_DTYPE,
+    REGRESSION,
+    ROW_SUMS,
+    Columns,
+    as_columns,
+)
 from metricparity.reference.stages.outputs import (
     MULTIOUTPUT,
     multioutput_with,
@@ -83,16 +89,25 @@ POWER = Convention(
 
 
 def _averaged(
-    columns: Columns, definition: Definition, loss: Formula, error: Formula | None = None
+    columns: Columns,
+    definition: Definition,
+    loss: Formula,
+    error: Formula | None = None,
+    reduce: Callable[[Array, Setting], Array] = over_outputs,
 ) -> Array | Bounds:
     """`error` bounds what rounding adds to a cell's loss, in units of the roundoff."""
-    finish = partial(over_outputs, multioutput=definition["multioutput"])
+
+    def finish(values: Array) -> Array:
+        return reduce(values, definition["multioutput"])
+
     values = columns.mean(loss)
     if definition.get("scale") == "percent":
         values *= 100
-    if error is None or not roundoff(definition):
+    unit = roundoff(definition)
+    if not (columns.drift or (error and unit)):
         return finish(values)
-    radius = np.where(np.isfinite(values), roundoff(definition) * columns.mean(error), 0)
+    radius = columns.drift * values + (unit * columns.mean(error) if error and unit else 0)
+    radius[~np.isfinite(values)] = 0
     return enclosed(finish, values - radius, values + radius)
 
 
@@ -118,10 +133,13 @@ def mse(inputs: Inputs, definition: Definition) -> Computed:
 
 def rmse(inputs: Inputs, definition: Definition) -> Computed:
     """square root of the mean of (y_true - y_pred)^2"""
-    squares = as_columns(inputs, definition).mean(squared_error)
-    if definition["multioutput"] == "pooled":
-        return math.sqrt(over_outputs(squares, "mean"))
-    return over_outputs(np.sqrt(squares), definition["multioutput"])
+    return _averaged(as_columns(inputs, definition), definition, squared_error, reduce=_roots)
+
+
+def _roots(squares: Array, multioutput: Setting) -> Array:
+    if multioutput == "pooled":
+        return np.asarray(np.sqrt(over_outputs(squares, "mean")))
+    return over_outputs(np.sqrt(squares), multioutput)
 
 
 def mape(inputs: Inputs, definition: Definition) -> Computed:
@@ -208,9 +226,12 @@ def tweedie_deviance(inputs: Inputs, definition: Definition) -> Computed:
 def _deviance(power: float, t: Array, p: Array) -> Array:
     """In terms of the relative error, so that a good prediction does not cancel to noise."""
     excess = (t - p) / p
-    log_ratio = np.where(excess > -0.5, np.log1p(excess), np.log(np.maximum(t, 0) / p))
+    log_ratio = np.log1p(excess)
+    far_below = np.nonzero(excess < -0.99)
+    log_ratio[far_below] = np.log(np.maximum(t[far_below], 0) / p[far_below])
     if power == 1:
-        return np.asarray(2 * (np.where(t > 0, t * log_ratio, 0) - (t - p)))
+        log_ratio[t == 0] = 0
+        return np.asarray(2 * (t * log_ratio - (t - p)))
     if power == 2:
         return np.asarray(2 * (excess - log_ratio))
     rest = 2 - power
@@ -247,11 +268,11 @@ def _metric(function: Callable[[Inputs, Definition], Computed], *own: Convention
 
 
 METRICS = (
-    _metric(mae, SUMMABLE),
-    _metric(mse, SUMMABLE),
-    _metric(rmse, POOLABLE),
-    _metric(msle, MULTIOUTPUT, VALUE_FLOOR, ROUNDING),
-    _metric(mape, MULTIOUTPUT, PERCENT_SCALE, DENOMINATOR_FLOOR),
+    _metric(mae, SUMMABLE, ROW_SUMS),
+    _metric(mse, SUMMABLE, ROW_SUMS),
+    _metric(rmse, POOLABLE, ROW_SUMS),
+    _metric(msle, MULTIOUTPUT, ROW_SUMS, VALUE_FLOOR, ROUNDING),
+    _metric(mape, MULTIOUTPUT, ROW_SUMS, PERCENT_SCALE, DENOMINATOR_FLOOR),
     _metric(smape, MULTIOUTPUT, PERCENT_SCALE, DENOMINATOR_FLOOR),
     _metric(log_cosh, MULTIOUTPUT, COSH_OVERFLOW, ROUNDING),
     _metric(tweedie_deviance, POWER, MULTIOUTPUT, ROUNDING),

@@ -46,6 +46,22 @@ INPUT_DTYPE = Convention(
 )
 
 
+ROW_SUMS = Convention(
+    name="row_sums",
+    stage=Stage.COUNT,
+    summary="How the rows of several outputs are added up.",
+    values={
+        "accurate": "In a way that loses next to no digits, such as pairwise.",
+        "float32": "One after another in float32, so the error grows with their number: the "
+        "value is known only within bounds.",
+    },
+    default="accurate",
+    applies=lambda scope: scope.inputs.columns > 1 and scope.effective.get("along") != "row",
+    applies_to="several outputs",
+    marginal=True,
+)
+
+
 @dataclass(frozen=True)
 class Columns:
     """The truth and the predictions as (rows, outputs)."""
@@ -54,6 +70,8 @@ class Columns:
     predicted: Array
     weight: Array | None = None
     batches: int = 1
+    drift: float = 0.0
+    """How far adding up the rows can move a sum, as a share of its terms' sizes."""
 
     @property
     def total_weight(self) -> float:
@@ -83,9 +101,12 @@ def as_columns(inputs: Inputs, definition: Definition) -> Columns:
     elif definition["input_dtype"] == "whole_truth":
         truth = np.trunc(truth)
     rows = inputs.rows
+    in_sequence = definition.get("row_sums") == "float32" and inputs.columns > 1
     return Columns(
         truth.reshape(rows, -1).astype(np.float64, copy=False),
         predicted.reshape(rows, -1).astype(np.float64, copy=False),
         inputs.sample_weight,
         math.ceil(rows / (inputs.batch_size or rows)),
+        # Each addition rounds a partial sum, and those are half of the whole on average.
+        (rows - 1) / 2 * 2.0**-24 * in_sequence,
     )

@@ -114,6 +114,7 @@ def _rounded(exact: Spread, values: Array, columns: Columns, definition: Definit
         blur += mean_error
     error = blur * (2 * np.sqrt(variance) + blur)
     if definition["variance"] != "one_pass":
+        error += columns.drift * variance
         below, above = np.minimum(error, variance), error + mean_error**2
         return Spread(exact.origin, exact.offset, variance, mean_error, below, above)
     error += _error_of_mean(values**2, square, columns, unit) + mean_error * (2 * mean + mean_error)
@@ -122,10 +123,10 @@ def _rounded(exact: Spread, values: Array, columns: Columns, definition: Definit
 
 
 def _error_of_mean(values: Array, mean: Array, columns: Columns, unit: float) -> Array:
-    rows, outputs = values.shape
-    # Libraries add one column pairwise, but batches and the rows of a matrix one after another,
-    # where errors of either sign grow with the root of their number.
-    in_sequence = math.sqrt(max(columns.batches, rows * (outputs > 1)))
+    rows = len(values)
+    # Libraries add a batch pairwise, and the batches one after another, where errors of either
+    # sign grow with the root of their number.
+    in_sequence = math.sqrt(columns.batches) + columns.drift / unit
     additions = min(rows - 1, math.log2(rows) + 3 + in_sequence)
     if columns.weight is None:
         return np.asarray(_error_of_sum(values, additions + 1, unit) / rows)
