@@ -408,6 +408,15 @@ cases:
     y_pred: [[0.8, 0.5], [0.4, 0.9]]
     expected: 0.115
 
+  # (0.25^2 + 0.5^2) / 2
+  - id: brier/soft-labels
+    title: No Brier function takes soft labels, but a mean squared error does
+    tags: [losses, soft-labels]
+    metric: brier
+    y_true: [0.75, 0.0]
+    y_pred: [0.5, 0.5]
+    expected: 5/32
+
   # 0.5 ln(0.5 / 0.25) + 0.5 ln(0.5 / 0.75)
   - id: kl_divergence/two-distributions
     title: torchmetrics takes the true distribution first, unlike in its other metrics

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from metricparity.model import regression
 from metricparity.recipes.goal import Goal, Layer, Split, after, need
 from metricparity.recipes.losses import (
     categorical,
@@ -93,6 +94,17 @@ def _rescaled(scale: str, goal: Goal) -> Goal:
     )
 
 
+def _as_squared_error(goal: Goal) -> Goal:
+    """A Brier score that is a mean over the classes is the MSE against one-hot truth."""
+    goal = _rescaled("mean", goal).then(dense_truth)
+    if goal.effective["transform"] != "none" or goal.effective.get("score_dtype") == "float32":
+        goal = goal.then(probabilities)
+    goal = goal.reading(
+        task=regression.TASK, prediction=regression.PREDICTION, classes=(), soft=False
+    )
+    return _as_metric(goal, "mse")
+
+
 def _margins_by_class(goal: Goal) -> Sequence[Goal]:
     need(_is(goal, "hinge", "squared_hinge") and goal.effective.get("margin") == "per_class")
     need(len(goal.inputs.classes) <= MAX_LOOP_TURNS)
@@ -111,6 +123,7 @@ SPLITS = (
     Split(2, after(_sum_from_mean)),
     Split(2, after(_log_of_perplexity), {"log_loss": "perplexity"}),
     Split(2, after(_exp_of_log_loss), {"perplexity": "log_loss"}),
+    Split(3, after(_as_squared_error), {"brier": "mse"}),
     Split(4, after(_sum_from_mean, after(_log_of_perplexity)), {"log_loss": "perplexity"}),
     Split(5, after(_power_of_roots)),
     Split(6, after(_log_of_perplexity, after(_power_of_roots)), {"log_loss": "perplexity"}),
