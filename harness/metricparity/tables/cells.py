@@ -1,6 +1,7 @@
 """Turns one column into an array. A cell that fits no reading is an error, never dropped."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from typing import Any
 
@@ -57,7 +58,7 @@ class _Parser:
             return as_array(rows, f"{self._name!r} in {self._table.title}")
         if text:
             return np.array([str(value) for value in values])
-        words = [str(value).strip() for value in values]
+        words = [unicodedata.normalize("NFC", str(value)).strip() for value in values]
         if all(word.startswith("[") and word.endswith("]") for word in words):
             return self._lists(words)
         if labels and set(words) <= set(labels):

@@ -135,7 +135,9 @@ def _leaves_a_quote_open(text: _Text) -> bool:
 def opener(content: bytes, title: str) -> Callable[[], TextIO]:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    # Bytes that are valid UTF-8 are UTF-8, even if they would make likelier text as Shift JIS.
+    match = min(matches, key=lambda one: one.encoding != "utf_8", default=None)
     if match is None:
         raise InputError(f"{title} is not text in a known encoding. Save it as UTF-8 CSV.")
     encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding

@@ -1,0 +1,186 @@
+import json
+
+import numpy as np
+import pytest
+
+from metricparity import InputError, compare
+from metricparity.cases.reader import read_cases
+from metricparity.comparing import comparison
+from metricparity.record import RunRecord
+from tests.support import ROOT
+
+FOREST = ROOT / "examples/forest.csv"
+TRUTH, LABELS, SCORES = [1, 0, 1, 1], [1, 1, 0, 1], [0.9, 0.6, 0.2, 0.8]
+
+
+def values(record):
+    return {case.id: case.value for case in record.cases}
+
+
+def statuses(record):
+    return [(finding.case, finding.status) for finding in record.comparison.findings]
+
+
+class Tensor:
+    """Has the methods by which PyTorch gives its numbers, and refuses the plain way as it does."""
+
+    dtype = "float32"
+
+    def __init__(self, values, attached=True):
+        self.values, self.attached = values, attached
+
+    def detach(self):
+        return Tensor(self.values, attached=False)
+
+    def cpu(self):
+        return self
+
+    def numpy(self):
+        assert not self.attached
+        return np.float32(self.values)
+
+
+@pytest.mark.parametrize(
+    ("truth", "predicted", "usual"),
+    [
+        (TRUTH, LABELS, "accuracy precision recall f1"),
+        (TRUTH, Tensor(SCORES), "accuracy precision recall f1 roc_auc pr_auc log_loss"),
+        ([1.5, 2, 3], [1, 2, 4], "mae mse rmse r2"),
+        ([10, 20, 30], [11.5, 20, 28], "mae mse rmse r2"),
+        (range(100), range(1, 101), "mae mse rmse r2"),
+        ([[[0, 1], [1, 1]]], [[[0, 1], [0, 1]]], "iou dice"),
+    ],
+)
+def test_the_usual_metrics_follow_the_data(truth, predicted, usual):
+    assert set(values(compare(truth, predicted, lib="reference"))) == set(usual.split())
+
+
+def test_columns_and_conventions():
+    columns = {"actual": TRUTH, "pred": LABELS, "prob": SCORES, "w": [1, 3, 1, 1]}
+    record = compare(columns, metric=["precision", "roc_auc"], weight="w", lib="reference")
+    assert values(record) == pytest.approx({"precision": 2 / 5, "roc_auc": 2 / 3})
+    # Only scores have a threshold, so they are taken in place of the labels.
+    record = compare(columns, metric="precision", conventions={"threshold": 0.7}, lib="reference")
+    assert values(record) == {"precision": 1}
+    with pytest.raises(InputError, match="threshold does not apply"):
+        compare(TRUTH, LABELS, "precision", conventions={"threshold": 0.7}, lib="reference")
+
+
+def test_a_positive_label_survives_the_numbering_of_text():
+    truth = ["spam", "ham", "spam", "spam"]
+    stated = {"positive_label": "spam"}
+    record = compare(truth, SCORES, "recall", conventions=stated, lib="reference")
+    assert values(record) == pytest.approx({"recall": 2 / 3})
+
+
+def test_an_exact_call_is_passed_on_and_an_upgrade_is_safe():
+    record = compare(
+        [0, 1, 2, 2],
+        [0, 2, 2, 2],
+        source="sklearn==1.2.2",
+        to="sklearn",
+        call="sklearn.metrics.recall_score(y_true, y_pred, average='weighted')",
+    )
+    assert [r.value for r in record.results] == [0.75] * 3
+    assert (statuses(record), record.exit_code()) == ([("recall", "safe")], 0)
+
+
+def test_a_source_that_takes_no_scores_gets_labels():
+    record = compare(TRUTH, SCORES, "f1", source="sklearn==1.2.2", to="sklearn")
+    assert statuses(record) == [("f1", "safe")]
+    assert "Scores were turned into labels" in str(record)
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "code"),
+    [("(t == p).mean()", "same-here", 0), ("100 * (t == p).mean()", "silent-change", 1)],
+)
+def test_a_function_of_ones_own_is_never_called_safe(write, monkeypatch, body, status, code):
+    monkeypatch.chdir(write(f"def score(t, p):\n    return {body}\n", "mine.py").parent)
+    record = compare(TRUTH, LABELS, "accuracy", source="mine:score", to="sklearn")
+    assert (statuses(record), record.exit_code()) == ([("accuracy", status)], code)
+    assert "just gave" not in str(record)
+
+
+def test_an_unavailable_library_is_no_pass():
+    record = compare(TRUTH, LABELS, "f1", to="sklearn@/no/such/python")
+    assert (statuses(record), record.exit_code()) == ([("f1", "not-compared")], 3)
+
+
+def test_the_record_holds_no_rows_and_no_path(cli, tmp_path, write):
+    rows = "".join(f"patient{n},{n % 2},0.{n + 31415926}\n" for n in range(30))
+    path = write("id,actual,prob\n" + rows, "secret.csv")
+    metrics = ("--metric", "roc_curve,pr_curve,accuracy")
+    done = cli("compare", path, *metrics, "--lib", "sklearn", "--format", "json")
+    assert done.returncode == 0
+    for private in ("patient", "314159", "secret", str(tmp_path)):
+        assert private not in done.stdout
+    document = json.loads(done.stdout)
+    assert document["cases"][0]["shapes"] == {"y_true": [30], "y_pred": [30]}
+    assert len(document["comparison"]["sha256"]["predictions"]) == 64
+    assert RunRecord.model_validate_json(done.stdout).to_json() == done.stdout
+    write(done.stdout, "run.json")
+    assert "'actual', int64 (30,)" in cli("report", "run.json").stdout
+
+
+def test_neither_values_by_row_nor_messages_give_rows_away(write, monkeypatch):
+    stated = {"average": "per_sample"}
+    by_row = compare(
+        [[1, 1], [0, 1], [1, 1]], [[1, 0]] * 3, "recall", conventions=stated, lib="reference"
+    )
+    assert values(by_row) == {"recall": "<3 values>"}
+    code = "def score(t, p):\n    raise ValueError(f'cannot take {t} or {p[0]}: {t[0]}')"
+    monkeypatch.chdir(write(code, "mine.py").parent)
+    names = [f"name{letter}" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    record = compare(names, names[::-1], "accuracy", lib="mine:score")
+    assert record.results[1].error.message == "cannot take ... or ..."
+    assert "namea" not in record.to_json()
+
+
+def test_large_arrays_are_written_once_for_all_metrics_and_libraries(monkeypatch):
+    written, save = [], np.save
+    monkeypatch.setattr(np, "save", lambda path, a, **kw: (written.append(a), save(path, a, **kw)))
+    labels = np.arange(30_000) % 2
+    record = compare(
+        labels, labels * 0.8, ["f1", "roc_auc", "mae"], lib=["sklearn", "sklearn==1.2.2"]
+    )
+    assert (len(written), record.exit_code()) == (2, 0)
+
+
+def test_bad_input_is_refused_before_a_library_starts(monkeypatch):
+    monkeypatch.setattr(comparison, "open_session", None)
+    for arguments, message in (
+        ({"metric": "f2"}, "unknown metric"),
+        ({"source": "tf", "to": "keras"}, "nothing to compare"),
+        ({"call": "AUC()"}, "--from"),
+        ({"source": "tf", "call": "AUC(name=open('x'))"}, "literal keyword"),
+        ({"source": "tf", "call": "Precision(treshold=1)"}, "Did you mean 'thresholds'"),
+        ({"source": "tf", "metric": "f1", "batch_size": 0}, "batch_size"),
+    ):
+        with pytest.raises(InputError, match=message):
+            compare(TRUTH, SCORES, **arguments)
+
+
+def test_the_exit_code_and_markdown(cli):
+    arguments = ("compare", FOREST, "--metric", "f1", "--pred", "prob")
+    assert cli(*arguments, "--lib", "sklearn").returncode == 0
+    done = cli(*arguments, "--to", "sklearn", "--format", "markdown")
+    assert (done.returncode, done.stderr) == (1, "Failed: 1 error.\n")
+    assert "## Errors" in done.stdout
+    assert "```python\n" in done.stdout
+
+
+def test_a_saved_case_gives_the_same_number(tmp_path):
+    path = tmp_path / "found.yaml"
+    record = compare(FOREST, metric="roc_auc", weight="weight", lib="reference", save_case=path)
+    assert [case.value for case in read_cases([path])] == [record.cases[0].value]
+    labels = np.arange(50_000) % 3
+    compare(labels, labels, "f1", lib="reference", save_case=path)
+    assert read_cases([path])[0].title == "Rows 1 to 20000 of 50000"
+
+
+def test_no_file_of_the_users_is_replaced(cli, write):
+    path = write("actual,pred\n1,1\n", "p.csv")
+    for flag in ("--out", "--save-case"):
+        assert cli("compare", "p.csv", "--lib", "reference", flag, "p.csv").returncode == 2
+    assert path.read_text() == "actual,pred\n1,1\n"

@@ -1,0 +1,176 @@
+import hashlib
+import json
+import re
+
+import duckdb
+import numpy as np
+import openpyxl
+import pytest
+
+from metricparity.errors import InputError
+from metricparity.model.definition import InputKind
+from metricparity.reference.metrics import METRICS
+from metricparity.tables import DataFlags, read_data
+
+CLEAN = "id,actual,prob,note\n1,1,0.75,café\n2,0,0.125,b\n3,1,0.25,c\n"
+TRUTH, SCORES = [1, 0, 1], [0.75, 0.125, 0.25]
+TEXT = InputKind(None, ("text",), ("text",), "float64")
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="p.csv", truth=None, kind=None, **flags):
+        path = tmp_path / name
+        if content is not None:
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        if truth is not None:
+            flags["true_file"] = tmp_path / "truth.txt"
+            flags["true_file"].write_text(truth, encoding="utf-8")
+        return read_data(path, DataFlags(**flags), kind)
+
+    return read
+
+
+def arrays(data):
+    return data.given.y_true.tolist(), data.given.y_pred.tolist()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", ", "),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\n\n"),
+        CLEAN.replace("\n2", "\n,,,\n2"),
+        CLEAN.replace(",b", ',"two\nlines, quoted"'),
+        CLEAN.replace(",b", ""),
+        CLEAN.upper(),
+        CLEAN.replace("1,1,", "1,1.000e+00,"),
+        CLEAN.replace(",1,", ",True,").replace(",0,", ",False,"),
+        CLEAN.removeprefix("id"),
+        "Predictions of the model\n\n" + CLEAN,
+        "Title,,,\n" + CLEAN,
+        "# actual prob\n1 0.75\n0 0.125\n1 0.25\n",
+        *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252", "gbk")),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_clean_result(read, content):
+    assert arrays(read(content)) == (TRUTH, SCORES)
+
+
+@pytest.mark.parametrize(("ending", "form"), [("parquet", "parquet"), ("jsonl", "json")])
+def test_parquet_and_json_lines(read, tmp_path, ending, form):
+    read(CLEAN)
+    name = f"run[1].{ending}"
+    duckdb.sql(f"copy (from '{tmp_path}/p.csv') to '{tmp_path}/{name}' (format {form})")
+    duckdb.sql(f"copy (select 5 actual, 5 prob) to '{tmp_path}/run1.{ending}' (format {form})")
+    data = read(None, name)
+    assert arrays(data) == (TRUTH, SCORES)
+    assert data.sha256 == hashlib.sha256((tmp_path / name).read_bytes()).hexdigest()
+
+
+def test_a_workbook_with_a_title_and_a_sheet_of_notes(read, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet("run")
+    for row in (["Title"], [], ["Actual", "Prob"], *zip(TRUTH, SCORES, strict=True)):
+        sheet.append(row)
+    book.save(tmp_path / "p.xlsx")
+    assert arrays(read(None, "p.xlsx")) == (TRUTH, SCORES)
+
+
+def test_arrays_keep_their_shape_and_precision(read, tmp_path):
+    np.savez(tmp_path / "p.npz", y_true=TRUTH, logits=np.float32(SCORES)[:, None], epoch=3)
+    given = read(None, "p.npz").given
+    assert (given.y_pred.shape, given.y_pred.dtype, given.prediction) == ((3, 1), "f4", "logits")
+    np.save(tmp_path / "p.npy", SCORES)
+    assert arrays(read(None, "p.npy", truth="1\n0\n1\n")) == (TRUTH, SCORES)
+
+
+def test_no_pickle_is_loaded(read, tmp_path):
+    np.save(tmp_path / "p.npy", np.array([{}], object))
+    with pytest.raises(InputError, match="Python objects"):
+        read(None, "p.npy")
+
+
+def test_labels_beside_a_score_tell_whose_score_it_is(read):
+    content = "True_Label,Predicted_Label,prob\ncat,cat,0.9\ndog,cat,0.7\ndog,dog,0.1\n"
+    assert arrays(read(content))[1] == ["cat", "cat", "dog"]
+    assert read(content, kind=METRICS["roc_auc"].takes).given.classes == ("dog", "cat")
+
+
+def test_columns_of_scores_go_by_their_names(read):
+    data = read("label,confidence,p1,p0\n1,0.9,0.9,0.1\n0,0.8,0.2,0.8\n")
+    assert arrays(data)[1] == [[0.1, 0.9], [0.8, 0.2]]
+    assert data.statement()[1] == "y_pred: 'p0', 'p1', float64 (2, 2)"
+    named = read("actual,prob_cow,prob_cat,prob_dog\nCat,0.1,0.8,0.1\ndog,0.2,0.2,0.6\n")
+    assert named.given.classes == ("cow", "Cat", "dog")
+
+
+def test_a_list_in_each_cell_is_a_matrix(read):
+    rows = [{"label": 1, "probs": [0.1, 0.9]}, {"label": 0, "probs": [0.8, 0.2]}]
+    wanted = ([1, 0], [[0.1, 0.9], [0.8, 0.2]])
+    assert arrays(read("\n".join(map(json.dumps, rows)), "p.jsonl")) == wanted
+    assert arrays(read('label,probs\n1,"[0.1, 0.9]"\n0,[0.8 0.2]\n')) == wanted
+
+
+def test_a_second_file_is_matched_by_id_and_stray_quotes_swallow_no_row(read):
+    truth = 'idx\tsentence\tlabel\n2\t"Well\tb\n0\tsaid"\ta\n1\tfine\tc\n'
+    data = read("index\tprediction\n0\ta\n1\tb\n2\tb\n", "p.tsv", truth=truth)
+    assert arrays(data) == (["a", "c", "b"], ["a", "b", "b"])
+    assert set(data.hashes) == {"predictions", "truth"}
+
+
+def test_text_stays_text_and_an_empty_line_is_a_row(read):
+    data = read("1, 2\n\n007\n", "p.txt", truth="one two\nnone\n7\n", kind=TEXT)
+    assert arrays(data) == (["one two", "none", "7"], ["1, 2", "", "007"])
+
+
+def test_a_late_fraction_is_not_rounded(read):
+    data = read("y_true,y_pred\n" + "1,1\n" * 5000 + "0,0.7\n")
+    assert data.given.y_pred[-1] == 0.7
+
+
+def test_shapes_as_the_code_had_them(read):
+    given = read(CLEAN, pred_shape="N,1", dtype="float32").given
+    assert (given.y_pred.shape, given.y_pred.dtype) == ((3, 1), "f4")
+    one_hot = read("actual,p_b,p_a\na,0.1,0.9\nb,0.6,0.4\n", true_shape="N,C")
+    assert arrays(one_hot)[0] == [[0, 1], [1, 0]]
+
+
+LONG = "actual,pred,note\n" + "1,1,a\n" * 500
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "message"),
+    [
+        (LONG + "#N/A,1,a\n", {}, "line 502, column 'actual': '#N/A' stands for no value"),
+        (LONG + "1,,a\n", {}, "line 502, column 'pred': the cell is empty"),
+        (LONG + "1,0,5,a\n", {}, "line 502: there are 4 cells"),
+        (LONG + '1,1,"open\n0,1,a\n', {}, "line 502: unexpected end of data"),
+        (LONG + LONG, {}, "line 502, column 'actual': the header comes again"),
+        (LONG + "1,O,a\n", {}, "'O' stands among numbers"),
+        ("actual;pred\n1,234;2\n5;6\n", {}, "may mark decimals or thousands"),
+        ("actual;pred\n1.234;1234,5\n5;6\n", {}, "may mark thousands"),
+        ("actual,prob_lr,prob_rf\n1,0.9,0.8\n0,0.2,0.3\n", {}, "may be 'prob_lr', 'prob_rf'"),
+        ("actual,score_0,score_1\n1,0.9,0.8\n0,0.2,0.3\n", {}, "--pred COL"),
+        ("label,score\n1,0.9\n0,0.8\n", {}, "may be the confidence"),
+        ("label,prob_0\n1,0.1\n0,0.8\n", {}, "--classes 1,0"),
+        ("label,score\n1,90\n0,20.5\n", {"kind": METRICS["f1"].takes}, "may be percentages"),
+        ("actual,p0,p1\ncat,0.9,0.1\ndog,0.2,0.8\n", {}, "--classes"),
+        ("actual,pred\nCat,cat\ndog,dog\n", {}, "differ only in case"),
+        ("1,0\n0,0\n", {}, "It has '1', '2'"),
+        (CLEAN, {"pred": "porb"}, "Did you mean 'prob'?"),
+        ("id,pred\n1,1\n2,0\n", {"truth": "id,label\n1,1\n3,0\n"}, "'2' is not in"),
+        ("index,pred\n1,1\n0,0\n", {"truth": "label\n1\n0\n"}, "out of order"),
+        ("pred\n1\n0\n", {"truth": "label\n1\n"}, "y_true has 1 rows but y_pred has 2"),
+        ("actual,pred\n", {}, "has no rows"),
+        (b"PAR1 not really", {"name": "p.parquet"}, "cannot be read as Parquet"),
+    ],
+)
+def test_what_is_ambiguous_or_broken_is_refused(read, content, flags, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        read(content, **flags)
