@@ -9,19 +9,9 @@ from rich.text import Text
 
 from metricparity.cli import output
 from metricparity.cli.options import ReportFormat
-from metricparity.gate.checking import Checked
 from metricparity.record import RunRecord
-from metricparity.render import changes
-from metricparity.render.comparison import Compared
-from metricparity.render.comparison_reports import (
-    comparison_junit,
-    comparison_markdown,
-    comparison_text,
-)
-from metricparity.render.markdown import markdown
-from metricparity.render.notes import closing_line
 from metricparity.render.overview import Overview
-from metricparity.render.terminal import Terminal
+from metricparity.render.reports import report_of
 from metricparity.render.text import harmless
 
 SUMMARY_VARIABLE = "GITHUB_STEP_SUMMARY"
@@ -45,46 +35,20 @@ def show(
     detail: bool = False,
 ) -> int:
     """Writes the report to `out` or stdout, and the job summary. Returns the exit code."""
-    form = format_for(form, out)
-    output.emit(rendered(record, form, fail_on, detail), out)
-    add_to_job_summary(lambda: str(rendered(record, ReportFormat.MARKDOWN, fail_on)))
+    form, report = format_for(form, out), report_of(record, fail_on, detail)
+    formats: dict[ReportFormat, Callable[[], str | Text]] = {
+        ReportFormat.TERMINAL: lambda: report.text(output.page_width()),
+        ReportFormat.JSON: record.to_json,
+        ReportFormat.MARKDOWN: report.markdown,
+        ReportFormat.JUNIT: report.junit,
+    }
+    output.emit(formats[form](), out)
+    add_to_job_summary(report.markdown)
     if out or form is not ReportFormat.TERMINAL:
         for title, reason in Overview(record).unavailable:
             print(harmless(f"{title} is unavailable: {reason}"), file=sys.stderr)
-        compared = isinstance(record, Checked) and changes.closing_line(record)
-        compared = compared or (record.comparison and Compared(record).closing(fail_on))
-        print(compared or closing_line(record, fail_on), file=sys.stderr)
+        print(report.closing(), file=sys.stderr)
     return record.exit_code(fail_on)
-
-
-def rendered(
-    record: RunRecord, form: ReportFormat, fail_on: Collection[str] = (), detail: bool = False
-) -> str | Text:
-    if isinstance(record, Checked):
-        match form:
-            case ReportFormat.TERMINAL:
-                return changes.as_text(record, output.page_width())
-            case ReportFormat.MARKDOWN:
-                return changes.as_markdown(record)
-            case ReportFormat.JUNIT:
-                return changes.as_junit(record)
-    match form:
-        case ReportFormat.TERMINAL if record.comparison:
-            return comparison_text(record, output.page_width(), fail_on)
-        case ReportFormat.MARKDOWN if record.comparison:
-            return comparison_markdown(record, fail_on)
-        case ReportFormat.JUNIT if record.comparison:
-            return comparison_junit(record, fail_on)
-        case ReportFormat.TERMINAL:
-            return Terminal(record, output.page_width()).report(detail, fail_on)
-        case ReportFormat.JSON:
-            return record.to_json()
-        case ReportFormat.MARKDOWN:
-            return markdown(record, fail_on)
-        case ReportFormat.JUNIT:
-            from metricparity.render.junit import junit
-
-            return junit(record, fail_on)
 
 
 def add_to_job_summary(report: Callable[[], str]) -> None:

@@ -7,18 +7,14 @@ class Run(RunRecord):
     """A run record that can show itself."""
 
     def to_markdown(self) -> str:
-        from metricparity.render.comparison_reports import comparison_markdown
-        from metricparity.render.markdown import markdown
+        from metricparity.render.reports import report_of
 
-        return comparison_markdown(self) if self.comparison else markdown(self)
+        return report_of(self).markdown()
 
     def to_text(self, detail: bool = False, width: int = 80) -> str:
-        from metricparity.render.comparison_reports import comparison_text
-        from metricparity.render.terminal import Terminal
+        from metricparity.render.reports import report_of
 
-        if self.comparison:
-            return comparison_text(self, width).plain
-        return Terminal(self, width).report(detail).plain
+        return report_of(self, detail=detail).text(width).plain
 
     def _repr_markdown_(self) -> str:
         return self.to_markdown()
