@@ -107,4 +107,7 @@ class Adapter:
 
 
 def _all_installed(versions: Iterable[tuple[str, str]], installed: Installed) -> bool:
-    return all(installed.packages.get(name, "").split("+")[0] == v for name, v in versions)
+    """A package that is absent computes nothing, so it cannot be of the wrong version."""
+    return bool(installed.packages) and all(
+        installed.packages.get(name, v).split("+")[0] == v for name, v in versions
+    )

@@ -2,11 +2,19 @@
 
 from metricparity.apis.adapter import Adapter, Release
 
-_PROBE = """\
+_FOR_TEXT = {"sacrebleu": "2.6.0", "rouge-score": "0.1.2", "nltk": "3.10.4", "jiwer": "4.0.0"}
+_FOR_SCRIPTS = ("scikit-learn", "scipy", "pillow", *_FOR_TEXT)
+
+# A user's own environment may lack the packages for text. Only their scripts fail then.
+_PROBE = f"""\
+import contextlib, importlib.metadata
 import evaluate
 import sklearn
 
-result = {"evaluate": evaluate.__version__, "scikit-learn": sklearn.__version__}
+result = {{"evaluate": evaluate.__version__, "scikit-learn": sklearn.__version__}}
+for name in {list(_FOR_TEXT)}:
+    with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+        result[name] = importlib.metadata.version(name)
 """
 
 ADAPTER = Adapter(
@@ -14,8 +22,8 @@ ADAPTER = Adapter(
     package=__name__,
     order=4,
     default_version="0.4.6",
-    releases=(Release("0.4.6", companions={"scikit-learn": "1.9.1"}),),
-    requirements=lambda version: (f"evaluate=={version}", "scikit-learn", "scipy", "pillow"),
+    releases=(Release("0.4.6", companions={"scikit-learn": "1.9.1", **_FOR_TEXT}),),
+    requirements=lambda version: (f"evaluate=={version}", *_FOR_SCRIPTS),
     probe=_PROBE,
     modules=("evaluate", "evaluate_modules"),
     variables=lambda folder: {
