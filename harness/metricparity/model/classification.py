@@ -11,9 +11,11 @@ import numpy as np
 from metricparity.errors import InputError, choose, quoted
 from metricparity.model.arrays import Given
 from metricparity.model.inputs import (
+    SAMPLE,
     Array,
     Inputs,
     Label,
+    extent,
     is_matrix,
     is_one_hot,
     is_whole,
@@ -101,12 +103,14 @@ def distinct(labels: Array) -> list[Label]:
         # Comparing with a few known labels is far faster than making an object of each row.
         rest = flat[~np.isin(flat, list(first))] if len(first) < 10 < len(flat) // 1000 else flat
         return sorted(first.union(rest.tolist()))
-    low, high = int(labels.min()), int(labels.max())
+    low, high = extent(labels)
     if high - low < 2:
         return sorted({low, high})
     if low >= 0 and high < MAX_CLASSES:
         present = np.zeros(high + 1, bool)
-        present[labels.astype(np.intp, copy=False)] = True
+        present[labels[:SAMPLE].astype(np.intp)] = True
+        if not present[low:].all():
+            present[labels.astype(np.intp, copy=False)] = True
         return [int(label) for label in np.flatnonzero(present)]
     return [int(label) for label in np.unique(labels)]
 
@@ -129,12 +133,14 @@ def _check_shapes(given: Given) -> None:
 
 
 def _labels_in(array: Array, key: str) -> set[Label]:
-    if array.dtype.kind != "U":
-        if not is_whole(array):
-            raise InputError(f"{key} has fractions, but labels are whole numbers or text.", key)
-        if max(int(array.max()), -int(array.min())) > _LARGEST_EXACT_FLOAT:
-            raise InputError(f"{key} has a label beyond 2**53. Give such labels as text.", key)
-    return set(distinct(array))
+    if array.dtype.kind != "U" and not is_whole(array):
+        raise InputError(f"{key} has fractions, but labels are whole numbers or text.", key)
+    labels = distinct(array)
+    if any(
+        isinstance(end, int) and abs(end) > _LARGEST_EXACT_FLOAT for end in (labels[0], labels[-1])
+    ):
+        raise InputError(f"{key} has a label beyond 2**53. Give such labels as text.", key)
+    return set(labels)
 
 
 def _prediction(given: Given, true_labels: set[Label]) -> str:

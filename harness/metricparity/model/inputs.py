@@ -16,12 +16,25 @@ Label: TypeAlias = int | str
 SEGMENTATION = "segmentation"
 """The task of masks, whose rows are images."""
 
+SAMPLE = 4096
+"""The rows that are looked at first, in the hope that they settle a question."""
+
 _NUMERAL = re.compile(r"[-+]?([\d_.]+(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 
 
 def is_matrix(array: Array) -> bool:
     """Whether there are several columns; (N,) and (N,1) both hold one."""
     return array.ndim == 2 and array.shape[1] > 1
+
+
+def extent(labels: Array) -> tuple[int, int]:
+    """The lowest and the highest of some whole numbers."""
+    # Read as unsigned, a negative number is the highest. So for usual labels one pass will do.
+    if labels.dtype.kind == "i" and labels.dtype.isnative and 0 in labels[:SAMPLE]:
+        high = int(labels.view(f"u{labels.itemsize}").max())
+        if high <= np.iinfo(labels.dtype).max:
+            return 0, high
+    return int(labels.min()), int(labels.max())
 
 
 def is_zero_or_one(array: Array) -> bool:

@@ -12,7 +12,7 @@ from metricparity.model.values import Bounds
 from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.stages.batch import BATCH, IGNORE_CLASS
 from metricparity.reference.stages.cast import SCORE_DTYPE, TRUTH, cast_scores, cast_truth
-from metricparity.reference.stages.count import positions
+from metricparity.reference.stages.condense import positions
 from metricparity.reference.stages.decide import (
     DECIDE,
     TIES,

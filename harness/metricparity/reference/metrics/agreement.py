@@ -12,13 +12,13 @@ from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.metrics.accuracy import UNIT_BY_TASK, counts_cells
 from metricparity.reference.metrics.confusion import reported_pairs, tabulate
 from metricparity.reference.stages.batch import BATCH
+from metricparity.reference.stages.condense import positions
 from metricparity.reference.stages.count import (
     CLASS_SET,
     IGNORED_CLASS,
     OUTSIDE,
     Counts,
     count_by_class,
-    positions,
     reported_classes,
 )
 from metricparity.reference.stages.decide import (

@@ -10,11 +10,11 @@ from metricparity.model.inputs import Array, Inputs, Label
 from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.metrics.accuracy import UNIT
 from metricparity.reference.stages.batch import BATCH
+from metricparity.reference.stages.condense import condensed, total_by
 from metricparity.reference.stages.count import (
     OUTSIDE,
     REPORTED,
     count_by_class,
-    positions,
     reported_classes,
     spilled,
 )
@@ -88,8 +88,9 @@ def tabulate(pairs: Pairs, classes: tuple[Label, ...]) -> Array:
     size = len(classes)
     if size > MAX_MATRIX_CLASSES:
         raise Meaningless(f"a confusion matrix has at most {MAX_MATRIX_CLASSES:,} classes.")
-    cell = positions(pairs.truth, classes) * (size + 1) + positions(pairs.predicted, classes)
-    return np.bincount(cell, pairs.weight, (size + 1) ** 2).reshape(size + 1, -1)[:size, :size]
+    few = condensed(pairs, classes)
+    cell = few.truth * (size + 1) + few.predicted
+    return total_by(cell, few.weight, (size + 1) ** 2).reshape(size + 1, -1)[:size, :size]
 
 
 METRICS = (

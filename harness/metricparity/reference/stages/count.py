@@ -8,8 +8,9 @@ from metricparity.errors import quoted
 from metricparity.model.classification import MAX_CLASSES, as_labels, distinct
 from metricparity.model.conventions import Convention, OpenValues, Scope, Setting, Stage
 from metricparity.model.definition import Definition, Meaningless
-from metricparity.model.inputs import Array, Inputs, Label, is_whole
+from metricparity.model.inputs import Array, Inputs, Label
 from metricparity.reference.stages.batch import ignored_label
+from metricparity.reference.stages.condense import condensed, positions, require_labels, total_by
 from metricparity.reference.stages.decide import Cells, Decided, Pairs, require_yes_or_no
 
 
@@ -190,25 +191,8 @@ def _class_set(decided: Decided, class_set: Setting) -> tuple[Label, ...]:
 def _occurring(values: Array, classes: tuple[Label, ...]) -> set[Label]:
     if values.ndim == 2:
         return {classes[column] for column in np.flatnonzero(values.any(axis=0))}
-    _require_labels(values)
+    require_labels(values)
     return set(distinct(values))
-
-
-def _require_labels(values: Array) -> None:
-    if values.dtype.kind == "f" and not (is_whole(values) and np.abs(values).max() < 2**53):
-        raise Meaningless("these scores are not labels, so they cannot be counted.", "decision")
-
-
-def positions(labels: Array, classes: tuple[Label, ...]) -> Array:
-    """Where each label stands in `classes`; one past the end for a label that is not there."""
-    _require_labels(labels)
-    count = len(classes)
-    if classes == tuple(range(count)) and labels.min() >= 0 and labels.max() <= count:
-        return labels.astype(np.intp, copy=False)
-    known = np.asarray(classes)
-    order = np.argsort(known)
-    nearest = order[np.minimum(np.searchsorted(known[order], labels), count - 1)]
-    return np.where(known[nearest] == labels, nearest, count)
 
 
 def count_by_class(decided: Decided, classes: tuple[Label, ...]) -> Counts:
@@ -246,15 +230,16 @@ def _outcomes(cells: Cells, classes: tuple[Label, ...]) -> tuple[Array, Array, A
 
 
 def _count_pairs(pairs: Pairs, classes: tuple[Label, ...]) -> Counts:
-    truth, predicted = positions(pairs.truth, classes), positions(pairs.predicted, classes)
-    wrong, size = truth != predicted, len(classes)
-    by_truth = np.bincount(2 * truth + wrong, pairs.weight, 2 * size + 2)
-    by_prediction = np.bincount(2 * predicted + wrong, pairs.weight, 2 * size + 2)
+    few = condensed(pairs, classes)
+    truth, predicted, size = few.truth, few.predicted, len(classes)
+    wrong = truth != predicted
+    by_truth = total_by(2 * truth + wrong, few.weight, 2 * size + 2)
+    by_prediction = total_by(2 * predicted + wrong, few.weight, 2 * size + 2)
     tp, fn, fp = by_truth[0:-2:2], by_truth[1:-2:2], by_prediction[1:-2:2]
     total = by_truth.sum()
     tn = total - tp - fp - fn
     if pairs.weight is not None:
         # Subtraction loses the digits of a small remainder. At most two classes have one.
         for position in np.flatnonzero(tn < total / 4):
-            tn[position] = pairs.weight @ ((truth != position) & (predicted != position))
+            tn[position] = few.weight @ ((truth != position) & (predicted != position))
     return Counts(tp, fp, fn, tn)

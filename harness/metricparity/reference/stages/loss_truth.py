@@ -10,7 +10,7 @@ from metricparity.model.conventions import Convention, OpenValues, Scope, Settin
 from metricparity.model.definition import Definition, Meaningless
 from metricparity.model.inputs import Array, Inputs, Label
 from metricparity.reference.stages.cast import TRUTH
-from metricparity.reference.stages.count import positions
+from metricparity.reference.stages.condense import positions
 from metricparity.reference.stages.reduce import POSITIVE_LABEL
 
 

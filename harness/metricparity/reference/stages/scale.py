@@ -19,8 +19,12 @@ SHARE_SCALE = Convention(
 
 def share(hits: Array, weight: Array | None, scale: str) -> float:
     """The weighted share, or number, of rows that hit. A row may hit in part."""
-    total = float(np.sum(hits) if weight is None else np.sum(hits * weight))
+    total = float(_sum(hits) if weight is None else np.sum(hits * weight))
     if scale == "count":
         return total
     whole = len(hits) if weight is None else float(weight.sum())
     return total / whole if whole else 0.0
+
+
+def _sum(hits: Array) -> float:
+    return float(np.count_nonzero(hits) if hits.dtype == bool else np.sum(hits))

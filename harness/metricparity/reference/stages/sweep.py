@@ -24,6 +24,7 @@ PADDING = 1e-7
 MAX_THRESHOLDS = 4_000_000
 """Beyond this, float32 cannot tell the middle of a grid's interval from its ends."""
 
+_STRETCH = 512
 _COUNT = whole_numbers((), 2, MAX_THRESHOLDS)
 _PROBABILITY = numbers("a list of numbers from 0 to 1", (), 0, 1)
 
@@ -144,6 +145,18 @@ class Ranked:
         return np.flatnonzero(new)
 
 
+def _ranks(rising: Array, among: Array) -> Array:
+    """How many of the sorted scores `among` lie below each of the `rising` ones."""
+    # A short stretch of one array meets a short stretch of the other, which is searched faster.
+    starts = range(0, len(rising), _STRETCH)
+    edges = [*among.searchsorted(rising[::_STRETCH]).tolist(), len(among)]
+    ranks = np.empty(len(rising), np.intp)
+    for start, (low, high) in zip(starts, pairwise(edges), strict=True):
+        stretch = slice(start, start + _STRETCH)
+        np.add(among[low:high].searchsorted(rising[stretch]), low, out=ranks[stretch])
+    return ranks
+
+
 @dataclass(frozen=True)
 class Points:
     """Counts at falling thresholds, along the last axis. The totals keep that axis, of size 1."""
@@ -180,7 +193,7 @@ class _ExactRises(Rises):
         self.positives, self.negatives = positives.total, negatives.total
         self.tp_first, self.fp_first, self.fp_last = np.zeros(1), np.zeros(1), negatives.total
         self.tp_before, self.tp_after = tp[1:], tp[:-1]
-        self._found = negatives.scores.searchsorted(self._levels)
+        self._found = _ranks(self._levels, negatives.scores)
         self.fp_after = negatives.weight_from(self._found)
 
     @cached_property

@@ -1,0 +1,45 @@
+"""Long inputs are handled in blocks, and give what their distinct rows give with weights."""
+
+import numpy as np
+import pytest
+
+from metricparity import compute
+
+ROWS = 300_001
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(
+    "classes",
+    [[0, 1], [-1, 1], [0, 1, 2, 300], range(10), range(14), range(15), range(300), ["a", "b", "c"]],
+    ids=str,
+)
+def test_counts_of_many_rows(classes, weighted):
+    random, classes = np.random.default_rng(1), np.array(classes)
+    size = len(classes)
+    # The last class first occurs in the last row.
+    truth, predicted = np.append(
+        random.integers(size - 1, size=(2, ROWS - 1)), [[size - 1], [0]], 1
+    )
+    weight = random.random(ROWS) if weighted else None
+    matrix = np.zeros((size, size), float if weighted else int)
+    np.add.at(matrix, (truth, predicted), weight if weighted else 1)
+
+    def of(metric, **stated):
+        return compute(metric, classes[truth], classes[predicted], sample_weight=weight, **stated)
+
+    assert of("confusion_matrix") == pytest.approx(matrix, rel=1e-12)
+    assert of("confusion_matrix").dtype == matrix.dtype
+    missed = matrix.sum(axis=1) - matrix.diagonal()
+    assert of("false_negatives", average="none") == pytest.approx(missed, abs=1e-6)
+    assert of("true_negatives", positive_label=classes[0]) == pytest.approx(matrix[1:, 1:].sum())
+    some = classes[::-2].tolist()
+    assert of("confusion_matrix", class_set=some) == pytest.approx(matrix[::-2, ::-2], rel=1e-12)
+
+
+@pytest.mark.parametrize("decimals", [2, 4, 12])
+def test_the_roc_area_of_many_rows_is_the_share_of_pairs_ranked_right(decimals):
+    random = np.random.default_rng(2)
+    truth, scores = random.random(5_000) < 0.4, random.random(5_000).round(decimals)
+    gaps = scores[truth][:, None] - scores[~truth]
+    assert compute("roc_auc", truth, scores) == pytest.approx((np.sign(gaps).mean() + 1) / 2, 1e-12)
