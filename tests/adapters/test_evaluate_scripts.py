@@ -96,8 +96,9 @@ def test_a_folder_may_be_a_checkout_or_its_metrics(tmp_path, inner):
 @needs_scripts
 def test_combine_and_the_hashes_of_the_upstream_scripts(corpus_run):
     combined = [r for r in corpus_run.results if r.api == "combine"]
-    assert [r.verdict for r in combined] == ["agrees", "agrees", "rejects"]
-    assert combined[0].value == pytest.approx(
+    assert {r.verdict for r in combined} == {"agrees", "rejects"}
+    (spam,) = (r for r in combined if r.case == "f1/spam-combined" and r.mode == "direct")
+    assert spam.value == pytest.approx(
         {"accuracy": 3 / 4, "precision": 1 / 4, "recall": 1 / 3, "f1": 2 / 7}
     )
     (environment,) = (e for e in corpus_run.environments if e.library == "evaluate")

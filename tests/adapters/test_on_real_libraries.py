@@ -50,7 +50,10 @@ def test_steps_end_on_the_observed_value(corpus_run, environment):
     differing = [r for r in results_of(corpus_run, environment) if r.verdict == "differs"]
     assert differing
     for result in differing:
-        assert Tolerance(0).matches(result.steps[-1].value, result.value), summary([result])
+        # A call may return several metrics, of which the case asks for one.
+        metric = result.definition.partition("(")[0]
+        own = result.value.get(metric, result.value) if type(result.value) is dict else result.value
+        assert Tolerance(0).matches(result.steps[-1].value, own), summary([result])
 
 
 @every_version

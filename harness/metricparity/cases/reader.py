@@ -18,6 +18,7 @@ from metricparity.model.arrays import Given, as_array, as_weights
 from metricparity.model.conventions import Setting, Settings
 from metricparity.model.definition import Metric
 from metricparity.model.inputs import SEGMENTATION, Array
+from metricparity.model.scores import PREDICTIONS
 from metricparity.model.values import Bounds
 from metricparity.reference.metrics import METRICS
 from metricparity.reference.stating import objections
@@ -169,7 +170,7 @@ def _arrays(
             dtypes[choose(side, _SIDES, "key of dtype", "dtype")] = dtype
     for key, dtype in dtypes.items():
         with problems.caught(entry):
-            scores = key == "y_pred" and (spec.prediction or "labels").lower() != "labels"
+            scores = key == "y_pred" and str(spec.prediction).lower() in PREDICTIONS
             array = as_array(getattr(spec, key), key, masks)
             array = _in_dtype(array, dtype if dtype in FLOAT_DTYPES else usual, scores, key)
             arrays[key] = array if dtype in FLOAT_DTYPES else _narrowed(array, dtype, masks, key)

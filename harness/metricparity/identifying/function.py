@@ -58,13 +58,14 @@ class Fingerprinter:
         trials = [self._on_edges(_likeliest(guesses))] if guesses else []
         # Two changes can imitate another metric, which is then the better answer.
         plain = trials and not trials[0].misses and len(trials[0].guess.stated) < 2
-        if not plain and (other := self._other_metric()):
+        forms = [trials[0].guess.form] if trials and not trials[0].misses else list(self._ordinary)
+        if not plain and (other := self._other_metric(forms)):
             trials.insert(0, self._on_edges(other))
         trials = trials or [self._on_edges(self._nearest(), refined=False)]
         return self._report(min(trials, key=lambda trial: trial.misses))
 
     def _on_edges(self, guess: _Guess, refined: bool = True) -> _Trial:
-        asked = {**self._ordinary[guess.form], **self._ask(self._edges(guess))}
+        asked = self._with_edges(guess)
         fitter = Fitter(guess.metric, _probes(asked, guess), "float32")
         stated = fitter.best(guess.stated, pairs=True) if refined else guess.stated
         if not (misses := len(fitter.misses(stated))):
@@ -73,6 +74,9 @@ class Fingerprinter:
             if finer.fits(closer := finer.best(stated, pairs=False)):
                 fitter, stated = finer, closer
         return _Trial(replace(guess, stated=stated), fitter, asked, misses)
+
+    def _with_edges(self, guess: _Guess) -> dict[Case, Result]:
+        return {**self._ordinary[guess.form], **self._ask(self._edges(guess))}
 
     def _ask(self, cases: Sequence[Case]) -> dict[Case, Result]:
         results = answers(self._session, self._library, cases)
@@ -109,12 +113,12 @@ class Fingerprinter:
                 task = task or form.task
                 yield _Guess(form, metric, stated)
 
-    def _other_metric(self) -> _Guess | None:
+    def _other_metric(self, forms: Sequence[Form]) -> _Guess | None:
         """The same metric with its arguments exchanged, or another metric."""
         own = self._claim.metric
         kin = [m for m in METRICS.values() if m is not own and m.takes.tasks[0] in own.takes.tasks]
         for metric, swapped in [(own, True), *((metric, False) for metric in kin)]:
-            for form in self._ordinary:
+            for form in forms:
                 guess = _Guess(form, metric, {}, swapped)
                 with suppress(InputError):
                     fitter = self._fitter(guess)
@@ -128,7 +132,8 @@ class Fingerprinter:
         form, metric = next(iter(self._ordinary)), self._claim.metric
         implied = self._claim.implied(max(form.true_dimensions, form.pred_dimensions))
         own = {**{k: v for k, v in implied.items() if k in metric.by_name}, **self._claim.stated}
-        fitter = self._fitter(_Guess(form, metric, {}))
+        bare = _Guess(form, metric, {})
+        fitter = Fitter(metric, _probes(self._with_edges(bare), bare), "float32")
         usual = [own, *({**move, **own} for move in fitter.moves(own, customary=True))]
         return _Guess(form, metric, min(usual, key=fitter.gap))
 

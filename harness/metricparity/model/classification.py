@@ -40,8 +40,8 @@ def read_classification(given: Given, takes_soft_truth: bool = False) -> Inputs:
         seen |= _labels_in(given.y_pred, "y_pred")
     if len({isinstance(label, str) for label in seen}) > 1:
         raise InputError("one of y_true and y_pred has text labels, the other numbers.", "y_pred")
-    classes, seen = _classes_beside_ignored(given, seen, prediction)
-    if unknown := seen.difference(classes):
+    classes, counted = _classes_beside_ignored(given, seen, prediction)
+    if unknown := counted.difference(classes):
         raise InputError(
             f"the label {quoted(min(unknown))} is not among the classes {quoted(list(classes))}. "
             "List every label in `classes`.",
@@ -56,6 +56,7 @@ def read_classification(given: Given, takes_soft_truth: bool = False) -> Inputs:
         sample_weight=given.sample_weight,
         batch_size=given.batch_size,
         inferred=given.left_out,
+        padded=not seen.issubset(classes),
     )
 
 

@@ -71,6 +71,8 @@ class Inputs:
     """Whether the scores of a row differ by construction, as ranks do."""
     soft: bool = False
     """Whether y_true holds probabilities in place of labels, as after label smoothing."""
+    padded: bool = False
+    """Whether y_true has a label that is not a class, which the case's definition ignores."""
     batch_ends: tuple[int, ...] = ()
     """Where each batch ends, once dropping rows has left them uneven."""
 

@@ -18,6 +18,7 @@ def encoded(goal: Goal) -> Goal:
     goal = _plain_truth(_as_meant(goal.then(vectors)))
     inputs, names = goal.inputs, goal.names
     classes = inputs.classes
+    need(not inputs.padded)
 
     def as_positions(name: str, array: Array) -> str:
         if inputs.indexed or is_matrix(array):
@@ -74,6 +75,7 @@ def _plain_truth(goal: Goal) -> Goal:
             task="binary",
             classes=(0, 1),
             inferred=(),
+            padded=False,
         )
     elif reading == "argmax":
         goal = goal.preparing("first true label", true=f"{true}.argmax(axis=1)", task="multiclass")

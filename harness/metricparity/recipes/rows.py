@@ -39,7 +39,8 @@ def _without_ignored(goal: Goal) -> Goal:
         labels = inputs.classes if class_set == "declared" else class_set
         need(isinstance(labels, tuple) and set(labels) != {ignored})
         goal = goal.asking(class_set=tuple(label for label in labels if label != ignored))
-    goal = goal.then(vectors).reading(inferred=())
+    padded = inputs.padded and ignored in inputs.classes
+    goal = goal.then(vectors).reading(inferred=(), padded=padded)
     names = goal.names
     heeded = f"[{names.true} != {literal(ignored)}]"
     # The truth goes last, since the other lines read it.

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from metricparity.model.conventions import Setting
-from metricparity.model.definition import Definition, Meaningless
+from metricparity.model.conventions import Setting, Settings
+from metricparity.model.definition import Definition, Meaningless, Metric
 from metricparity.model.inputs import Inputs
 from metricparity.model.values import Bounds, Tolerance, Value
 from metricparity.reference.evaluation import value_of
@@ -32,7 +32,7 @@ def explain(
     Only the conventions that matter on these inputs are changed, the latest stage first. A change
     that leads to no value, or to the same one, is merged with the next.
     """
-    origin = end.metric.define(inputs, start.settings)
+    origin = end.metric.define(inputs, _carried_over(start, end.metric))
     steps: list[Step] = []
     pending: list[Change] = []
     if start.metric is not end.metric:
@@ -49,6 +49,19 @@ def explain(
             steps.append(Step(tuple(reversed(pending)), observed if arrived else value))
             pending, last = [], value
     return steps
+
+
+def _carried_over(start: Definition, metric: Metric) -> Settings:
+    """The settings that mean something for that metric too."""
+    return {
+        name: setting
+        for name, setting in start.settings.items()
+        if name in metric.by_name
+        and (
+            setting in metric.by_name[name].values
+            or setting not in start.metric.by_name[name].values
+        )
+    }
 
 
 def _mattering(

@@ -92,6 +92,11 @@ def _precision_or_recall(call: Call) -> Settings:
         width = len(inputs.y_pred[inputs.slices()[-1]]) if squeezed else inputs.columns
         reject_if(top_k > width, "InvalidArgumentError", "top_k exceeds the scores in a row")
         undeclared_if(inputs.y_pred.min() <= _MASKED_SCORE, "a score is as low as Keras's mask")
+        reject_if(
+            call["dtype"] == "float64" and call.installed.has("keras<3"),
+            "InvalidArgumentError",
+            "top_k multiplies the scores by a float32 mask",
+        )
         settings["decision"] = "top_k" if call["thresholds"] is None else "top_k_and_threshold"
         settings["top_k_of"] = "batch" if squeezed else "row"
     return {**settings, **picked_column(call)}

@@ -23,6 +23,8 @@ def _simplest_truth(truth: str, scope: Scope) -> str:
         return truth if inputs.true_matrix and inputs.pred_matrix else "labels"
     if inputs.true_matrix and inputs.pred_matrix:
         return "labels"
+    if inputs.padded and truth != "number":
+        return truth
     if truth in ("nonzero", "amount"):
         return "labels" if inputs.classes == (0, 1) and not inputs.pred_matrix else truth
     return "labels" if inputs.indexed else truth
