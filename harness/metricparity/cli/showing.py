@@ -18,7 +18,13 @@ SUMMARY_VARIABLE = "GITHUB_STEP_SUMMARY"
 _SUMMARY_BYTES = 1_000_000
 """GitHub drops the whole summary of a step that writes more than 1 MiB."""
 
-_BY_ENDING = {".json": ReportFormat.JSON, ".md": ReportFormat.MARKDOWN, ".xml": ReportFormat.JUNIT}
+_BY_ENDING = {
+    ".json": ReportFormat.JSON,
+    ".md": ReportFormat.MARKDOWN,
+    ".xml": ReportFormat.JUNIT,
+    ".html": ReportFormat.HTML,
+    ".htm": ReportFormat.HTML,
+}
 
 
 def format_for(form: ReportFormat | None, out: Path | None) -> ReportFormat:
@@ -41,6 +47,7 @@ def show(
         ReportFormat.JSON: record.to_json,
         ReportFormat.MARKDOWN: report.markdown,
         ReportFormat.JUNIT: report.junit,
+        ReportFormat.HTML: report.html,
     }
     output.emit(formats[form](), out)
     add_to_job_summary(report.markdown)

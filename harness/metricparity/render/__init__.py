@@ -11,6 +11,12 @@ class Run(RunRecord):
 
         return report_of(self).markdown()
 
+    def to_html(self) -> str:
+        """The interactive matrix, as one page that works offline."""
+        from metricparity.render.reports import report_of
+
+        return report_of(self).html()
+
     def to_text(self, detail: bool = False, width: int = 80) -> str:
         from metricparity.render.reports import report_of
 

@@ -28,6 +28,10 @@ class Told:
     why: list[str]
 
 
+def word_for(kind: str) -> str:
+    return _WORDS.get(kind, kind)
+
+
 def told(change: Difference) -> Told:
     old, new = outcomes(change.old, change.new)
     sides = ((old, change.old_version), (new or "nothing", change.new_version))
@@ -35,7 +39,7 @@ def told(change: Difference) -> Told:
     aligned = "aligned: " * (change.call or "").startswith("to ")
     call = aligned + change.label if change.label else f"call: {change.call}" * bool(change.call)
     return Told(
-        _WORDS.get(change.kind, change.kind),
+        word_for(change.kind),
         change.case or change.library,
         call,
         before if change.old else "",
@@ -62,21 +66,21 @@ def _outcome(pinned: Pinned | None, digits: int) -> str:
 
 
 def closing_line(checked: Checked) -> str:
-    counts = Counter(_WORDS.get(change.kind, change.kind) for change in checked.changes)
+    counts = Counter(word_for(change.kind) for change in checked.changes)
     tally = ", ".join(
         f"{n} {kind}" for kind, n in {**counts, "unchanged": checked.unchanged}.items()
     )
     return f"{'Failed' if checked.red else 'Passed'}: {tally}."
 
 
-def _opening_lines(checked: Checked) -> Iterator[str]:
+def opening_lines(checked: Checked) -> Iterator[str]:
     for environment, section in checked.compared.items():
         yield f"{environment} against {'its baseline' if section == environment else section}"
     if checked.left_out:
         yield f"In the baseline, and not asked for: {', '.join(checked.left_out)}"
 
 
-def _advice(checked: Checked) -> str:
+def advice(checked: Checked) -> str:
     mendable = any(change.kind not in ("failed", "unavailable") for change in checked.changes)
     return "To accept the changes, run `check` with --update." * mendable
 
@@ -90,7 +94,7 @@ def _groups(checked: Checked) -> Iterator[tuple[str, list[Told], str]]:
     for (environment, kind), changes in groups.items():
         shown = changes[:_NOTES_SHOWN] if kind else changes
         more = len(changes) - len(shown)
-        heading = f"{environment}: {_WORDS.get(kind, kind)}" if kind else environment
+        heading = f"{environment}: {word_for(kind)}" if kind else environment
         yield heading, list(map(told, shown)), f"and {more} more" * bool(more)
 
 
@@ -108,7 +112,7 @@ def add_to_page(page: Page, differences: Iterable[Told], style: str = "") -> Non
 
 def as_text(checked: Checked, width: int) -> Text:
     page = Page(width)
-    for line in _opening_lines(checked):
+    for line in opening_lines(checked):
         page.wrapped(line, hanging=4)
     for heading, differences, more in _groups(checked):
         page.blank()
@@ -118,15 +122,15 @@ def as_text(checked: Checked, width: int) -> Text:
         if more:
             page.wrapped(more, style="dim")
     page.blank()
-    page.wrapped(f"{closing_line(checked)} {_advice(checked)}", style="bold")
+    page.wrapped(f"{closing_line(checked)} {advice(checked)}", style="bold")
     return page.text
 
 
 def as_markdown(checked: Checked) -> str:
     blocks = [
         "# metricparity check",
-        f"{closing_line(checked)} {_advice(checked)}".strip(),
-        "\n".join(f"- {escaped(line)}" for line in _opening_lines(checked)),
+        f"{closing_line(checked)} {advice(checked)}".strip(),
+        "\n".join(f"- {escaped(line)}" for line in opening_lines(checked)),
     ]
     for heading, differences, more in _groups(checked):
         rows = (

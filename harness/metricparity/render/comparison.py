@@ -18,7 +18,7 @@ from metricparity.record import (
     Status,
 )
 from metricparity.render import values
-from metricparity.render.notes import closing_line, unchecked_note
+from metricparity.render.notes import closing_line, warnings_of
 from metricparity.render.overview import Overview
 
 WORDS: dict[Status, str] = {
@@ -171,9 +171,7 @@ class Compared:
 
     @property
     def warnings(self) -> list[str]:
-        overview = Overview(self.record)
-        missing = [f"{title} is unavailable: {reason}" for title, reason in overview.unavailable]
-        return missing + [unchecked_note(overview.unchecked)] * bool(overview.unchecked)
+        return warnings_of(Overview(self.record))
 
     def closing(self, fail_on: Collection[str] = ()) -> str:
         counts = Counter(finding.status for finding in self.comparison.findings)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from metricparity.record import RunRecord
-from metricparity.render.overview import Tally
+from metricparity.render.overview import Overview, Tally
 
 
 def legend(tallies: list[Tally]) -> str:
@@ -20,6 +20,11 @@ def unchecked_note(titles: list[str]) -> str:
         f"Not a checked version: {', '.join(titles)}. The nearest declarations were used, so an "
         "unexplained result there may be a change in the library."
     )
+
+
+def warnings_of(overview: Overview) -> list[str]:
+    missing = [f"{title} is unavailable: {reason}" for title, reason in overview.unavailable]
+    return missing + [unchecked_note(overview.unchecked)] * bool(overview.unchecked)
 
 
 def closing_line(record: RunRecord, fail_on: Collection[str] = ()) -> str:

@@ -73,10 +73,10 @@ class CaseView:
         for result in sorted(
             aligned, key=lambda r: order.index(r.target) if r.target in order else 0
         ):
-            by_target[self._heading(result)].append(result)
+            by_target[self.target_of(result)].append(result)
         return {heading: self.rows(results) for heading, results in by_target.items()}
 
-    def _heading(self, aligned: Result) -> str:
+    def target_of(self, aligned: Result) -> str:
         if aligned.target == THE_CASE:
             return "the case's value"
         return f"the value of {aligned.target}'s {aligned.target_call}"
@@ -93,12 +93,23 @@ class CaseView:
     @cached_property
     def gap(self) -> float | None:
         """The size of the largest silent difference: 0 if only shapes differ, None if none does."""
-        values = [r.value for r in self.results if r.verdict in SILENT and r.value is not None]
-        own = self.case.value
-        gaps = [
-            distance(v.get(self.case.metric, v) if isinstance(v, dict) else v, own) for v in values
-        ]
-        return max((gap or 0.0) / max(1.0, _size(own)) for gap in gaps) if gaps else None
+        return max(map(self.gap_of, self.silent), default=None)
+
+    @property
+    def silent(self) -> list[Result]:
+        return [r for r in self.results if r.verdict in SILENT and r.value is not None]
+
+    def gap_of(self, result: Result) -> float:
+        return relative_gap(distance(self.own_part(result.value), self.case.value), self.case.value)
+
+    def own_part(self, value: Value) -> Value:
+        """Of a call that returns several metrics, the case's."""
+        several = isinstance(value, dict) and not isinstance(self.case.value, dict)
+        return value.get(self.case.metric, value) if several else value
+
+
+def relative_gap(gap: float | None, start: Value) -> float:
+    return (gap or 0.0) / max(1.0, _size(start))
 
 
 def _version(result: Result) -> str:
@@ -108,7 +119,7 @@ def _version(result: Result) -> str:
 def _size(value: Value) -> float:
     if isinstance(value, list | dict):
         return max(map(_size, value.values() if isinstance(value, dict) else value), default=0.0)
-    return abs(value) if abs(value) < float("inf") else 0.0
+    return abs(value) if isinstance(value, int | float) and abs(value) < float("inf") else 0.0
 
 
 class Overview:

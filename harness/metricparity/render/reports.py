@@ -15,6 +15,10 @@ from metricparity.render.comparison_reports import (
     comparison_markdown,
     comparison_text,
 )
+from metricparity.render.html.checks import check_sheet
+from metricparity.render.html.comparisons import comparison_sheet
+from metricparity.render.html.page import page
+from metricparity.render.html.runs import run_sheet
 from metricparity.render.markdown import markdown
 from metricparity.render.notes import closing_line
 from metricparity.render.terminal import Terminal
@@ -28,6 +32,8 @@ class Report(Protocol):
     def markdown(self) -> str: ...
 
     def junit(self) -> str: ...
+
+    def html(self) -> str: ...
 
     def closing(self) -> str:
         """The outcome in a line."""
@@ -58,6 +64,9 @@ class RunReport:
 
         return junit(self.record, self.fail_on)
 
+    def html(self) -> str:
+        return page(run_sheet(self.record, self.fail_on))
+
     def closing(self) -> str:
         return closing_line(self.record, self.fail_on)
 
@@ -76,6 +85,9 @@ class ComparisonReport:
     def junit(self) -> str:
         return comparison_junit(self.record, self.fail_on)
 
+    def html(self) -> str:
+        return page(comparison_sheet(self.record, self.fail_on))
+
     def closing(self) -> str:
         compared = Compared(self.record).closing(self.fail_on)
         return compared or closing_line(self.record, self.fail_on)
@@ -93,6 +105,9 @@ class CheckReport:
 
     def junit(self) -> str:
         return changes.as_junit(self.record)
+
+    def html(self) -> str:
+        return page(check_sheet(self.record))
 
     def closing(self) -> str:
         return changes.closing_line(self.record)

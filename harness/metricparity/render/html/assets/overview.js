@@ -1,0 +1,83 @@
+// The first screen: the heat map, and the largest differences.
+
+const METRICS_AT_FIRST = 13;
+
+/** Marks of one tone share an icon in the heat map: that of the tone, unless no mark has it. */
+function toneIcon(tone) {
+  const first = sheet.marks.find((mark) => mark.tone === tone);
+  return icon(tone === "fine" && first.icon ? first.icon : tone);
+}
+
+function showCases(filters) {
+  choose({ ...NO_FILTERS, page: "", ...filters });
+  byId("cases").scrollIntoView();
+  byId("cases-title").focus({ preventScroll: true });
+}
+
+function heatCell(metric, { tone, count, total, parts, spoken }, index) {
+  const column = sheet.columns[index];
+  const label = `${metric || "All metrics"} in ${columnTitle(column)}: ${spoken}`;
+  const strip = Object.entries(parts).map(([part, size]) => el("i", { class: part, "--size": size }));
+  return el("td", {},
+    button({
+      class: `heat ${tone}`,
+      tabindex: -1,
+      title: label,
+      "aria-label": label,
+      "--share": total ? count / total : 0,
+      onclick: () => showCases({ metric, library: [column.id] }),
+    },
+    el("span", { class: "figure" }, toneIcon(tone),
+      total > 0 && el("span", {}, `${count}`, el("small", {}, `/${total}`))),
+    el("span", { class: "strip" }, strip)));
+}
+
+function heatRow({ metric, cells }) {
+  return el("tr", { class: metric ? "" : "whole" },
+    el("th", { scope: "row" },
+      button({ tabindex: -1, onclick: () => showCases({ metric }) }, breakable(metric || "All metrics"))),
+    cells.map((cell, index) => heatCell(metric, cell, index)));
+}
+
+function drawHeat(all) {
+  const { whole, metrics } = sheet.heat;
+  const footing = ([name, texts]) =>
+    el("tr", {}, el("th", { scope: "row" }, name), texts.map((text) => el("td", {}, text)));
+  putGrid(byId("heat-table"),
+    el("thead", {}, el("tr", {}, el("td"), sheet.columns.map(columnHead))),
+    el("tbody", {}, [whole, ...(all ? metrics : metrics.slice(0, METRICS_AT_FIRST))].map(heatRow)),
+    el("tfoot", {}, Object.entries(sheet.footings).map(footing)));
+  const more = byId("heat-more");
+  more.hidden = metrics.length <= METRICS_AT_FIRST;
+  more.textContent = all ? "Show fewer metrics" : `Show all ${metrics.length} metrics`;
+  more.setAttribute("aria-expanded", all);
+  more.onclick = () => drawHeat(!all);
+}
+
+function highlight({ row, column, mark: id, before, after, why }) {
+  const mark = marks.get(id);
+  const who = columnTitle(sheet.columns[columnIndex(column)]);
+  return el("li", {},
+    button({ onclick: () => choose({ case: row, in: column }) },
+      el("span", { class: "name" }, row),
+      el("span", { class: "numbers" },
+        before && el("span", { class: "muted" }, `${before} →`),
+        el("b", { class: mark.tone }, after || "nothing")),
+      el("span", { class: "why" }, el("span", { class: mark.tone }, markIcon(mark)),
+        el("span", { class: "unseen" }, mark.word), ` ${who}`, why && ` · ${why}`)));
+}
+
+function startOverview() {
+  put(byId("notices"), sheet.notices.map((notice) => el("p", { class: "notice" }, notice)));
+  // With one row for each metric, the table below says all that a heat map would.
+  byId("heat").hidden = sheet.heat.metrics.length >= sheet.rows.length || !sheet.columns.length;
+  const used = new Set(sheet.rows.flatMap((row) => row.cells.flat()).map((e) => marks.get(e.mark).tone));
+  put(byId("heat-key"), Object.entries(sheet.tones).filter(([tone]) => used.has(tone)).map(
+    ([tone, word]) => el("li", {}, el("span", { class: tone }, toneIcon(tone)), word)));
+  byId("heat-table").style.setProperty("--columns", sheet.columns.length);
+  arrowKeys(byId("heat-table"));
+  drawHeat(false);
+  byId("highlights").hidden = !sheet.highlights.length;
+  byId("highlights-title").textContent = sheet.highlights_title;
+  put(byId("highlights-list"), sheet.highlights.map(highlight));
+}

@@ -1,0 +1,143 @@
+"""The parts of a sheet that every kind of run record shares."""
+
+import re
+from collections.abc import Sequence
+
+from metricparity.gate.pinned import conventions_in
+from metricparity.record import CaseRecord, Environment, Result, RunRecord, Step
+from metricparity.render import values
+from metricparity.render.html.figures import inputs_table
+from metricparity.render.html.sheet import Column, Detail, Entry, Mark, Panel, Row, Table
+
+_BRIEF = 40
+
+VERDICT_MARKS = (
+    Mark("crashed", "crashed", "failure", "The worker died, hung or ran out of memory."),
+    Mark("failed", "failed", "failure", "It misses the value that the case expects."),
+    Mark("unexplained", "unexplained", "failure", "It is not what its declaration predicts."),
+    Mark("differs", "differs", "silent", "Another value and no error: a convention differs."),
+    Mark("defect", "defect", "silent", "A wrong value and no error: a known bug.", "bug"),
+    Mark("unstable", "unstable", "silent", "Rounding or the order of ties decides it.", "wave"),
+    Mark("defect-raises", "defect, raises", "loud", "A known bug makes it raise."),
+    Mark("rejects", "rejects", "loud", "It raises on these inputs."),
+    Mark(
+        "latent", "lucky match", "lucky", "It matches on these inputs only: others can part them."
+    ),
+    Mark("unavailable", "unavailable", "unknown", "It could not be run here.", "question"),
+    Mark("unsupported", "unsupported", "unknown", "No call is known to compute this. Not a pass."),
+    Mark("agrees", "agrees", "fine", "The same definition, and the same value."),
+    Mark("no-api", "no API", "absent", "The library lacks this metric. Not a pass."),
+)
+
+
+def mark_of(result: Result) -> str:
+    match result.verdict:
+        case "agrees" if result.latent:
+            return "latent"
+        case "defect" if result.error:
+            return "defect-raises"
+        case "unsupported" if not result.has_api:
+            return "no-api"
+    return result.verdict
+
+
+def brief(text: str) -> str:
+    return text if len(text) <= _BRIEF else text[: _BRIEF - 1] + "…"
+
+
+def sentence(note: str) -> str:
+    """It gets no capital, since it may start with a name."""
+    return note if note.endswith((".", ":", "?")) else f"{note}."
+
+
+def moved_by(steps: Sequence[Step]) -> list[str]:
+    return [change.convention for step in steps for change in (step, *step.also)]
+
+
+def in_short(steps: Sequence[Step]) -> str:
+    return ", ".join(f"{step.convention}: {values.setting(step.new)}" for step in steps)
+
+
+def call_panel(heading: str, result: Result, digits: int) -> Panel:
+    """What a call came to, with nothing to set it against."""
+    outcome, error = values.outcome(result, digits), result.error
+    facts = {
+        "Definition": result.definition,
+        "Value in full": None if result.value is None else str(result.value),
+        "Defects": ", ".join(result.defects),
+    }
+    return Panel(
+        heading,
+        mark_of(result),
+        label=result.label or "",
+        value=brief(outcome),
+        notes=list(map(sentence, values.remarks(result, digits))),
+        error=f"{error.type}: {error.message}" if error else "",
+        warnings=result.warnings,
+        code=result.code or "",
+        facts=[(name, fact) for name, fact in facts.items() if fact],
+    )
+
+
+def latent_table(names: Sequence[str], sides: Sequence[tuple[str, str | None]]) -> list[Table]:
+    """Each side is a title and a definition."""
+    settings = [conventions_in(definition or "") for _, definition in sides]
+    rows = [[name, *(side.get(name, "does not apply") for side in settings)] for name in names]
+    caption = "Also different, with no effect on these inputs (latent)"
+    return [Table(caption, ["convention", *(title for title, _ in sides)], rows)] if rows else []
+
+
+def case_row(
+    case: CaseRecord,
+    base: str,
+    results: Sequence[Result],
+    cells: Sequence[tuple[Sequence[Entry], Sequence[Panel]]],
+    statements: Sequence[str] = (),
+) -> Row:
+    named = (word for r in results if r.mode == "direct" for word in (r.label, *r.defects) if word)
+    facts = {
+        "Data": "\n".join(statements),
+        "Read as": values.reading(case),
+        "Definition": case.definition,
+        "Source": case.source,
+        "Tags": ", ".join(case.tags),
+    }
+    detail = Detail(
+        cells=[panels for _, panels in cells],
+        facts=[(name, fact) for name, fact in facts.items() if fact],
+        inputs=inputs_table(case),
+        setup=values.preamble(case),
+        runnable=not case.shapes,
+    )
+    words = " ".join(dict.fromkeys((*case.tags, *named)))
+    entries = [entries for entries, _ in cells]
+    return Row(case.id, case.title or "", case.metric, brief(base), entries, words, detail)
+
+
+def columns_of(environments: Sequence[Environment]) -> list[Column]:
+    """The libraries in the run's order, each with its versions from old to new."""
+    libraries = [environment.library for environment in environments]
+
+    def place(each: Environment) -> tuple[int, list[int]]:
+        return libraries.index(each.library), list(map(int, re.findall(r"\d+", each.version)))
+
+    return [
+        Column(e.id, e.library, e.id.removeprefix(e.library).lstrip("-"), _about(e))
+        for e in sorted(environments, key=place)
+    ]
+
+
+def _about(environment: Environment) -> str:
+    packages = [f"{name} {version}" for name, version in environment.packages.items()]
+    python = [f"Python {environment.python_version}"] * bool(environment.python_version)
+    return ", ".join([*packages, *python]) or "not run"
+
+
+def provenance(record: RunRecord) -> list[tuple[str, str]]:
+    shard = [("Shard", f"{record.shard.index} of {record.shard.count}")] if record.shard else []
+    environments = [(e.title, _about(e)) for e in record.environments]
+    return [*shard, *environments, ("metricparity", record.metricparity)]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

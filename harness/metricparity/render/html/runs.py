@@ -1,0 +1,169 @@
+"""A run as a sheet: each library's calls against the reference."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from metricparity.record import FAILURES, REFERENCE, THE_CASE, Result, RunRecord
+from metricparity.render import values
+from metricparity.render.html import figures, panels
+from metricparity.render.html.figures import Named
+from metricparity.render.html.sheet import Column, Entry, Highlight, Panel, Row, Sheet
+from metricparity.render.notes import closing_line, warnings_of
+from metricparity.render.overview import CaseView, Overview
+
+HIGHLIGHTS = 7
+
+
+def run_sheet(record: RunRecord, fail_on: Collection[str] = ()) -> Sheet:
+    overview = Overview(record)
+    columns = run_columns(record)
+    views = sorted(overview.cases, key=_badness)
+    tallies = {tally.environment.id: tally for tally in overview.tallies}
+    aligned = [
+        f"{tally.aligned}/{tally.alignable}" if tally and tally.alignable else ""
+        for tally in (tallies.get(column.id) for column in columns)
+    ]
+    troubled = any(view.troubles for view in views)
+    return Sheet(
+        title="Where the libraries disagree",
+        headline=_headline(overview),
+        lead="Each library is called as someone porting code would call it, and set against an "
+        "independent reference. A difference is seldom a bug: open a cell for the conventions "
+        "behind it, and the code that removes it.",
+        closing=closing_line(record, fail_on),
+        failed=bool(record.exit_code(fail_on)),
+        notices=warnings_of(overview),
+        marks=panels.VERDICT_MARKS,
+        tones={
+            "failure": "failed",
+            "silent": "silent difference",
+            "loud": "error",
+            "lucky": "lucky match",
+            "unknown": "no verdict",
+            "fine": "agrees",
+            "absent": "no API",
+        },
+        base=REFERENCE,
+        columns=columns,
+        rows=[_row(view, columns) for view in views],
+        highlights_title=f"{'Failures, and the l' if troubled else 'L'}argest silent differences",
+        highlights=list(_highlights(views))[:HIGHLIGHTS],
+        footings={"A recipe aligns": aligned} if any(aligned) else {},
+        facts=panels.provenance(record),
+    )
+
+
+def run_columns(record: RunRecord) -> list[Column]:
+    """The reference has one only if it is alone, or missed an expected value."""
+    failed = any(result.library == REFERENCE for result in record.failures())
+    own = [Column(REFERENCE, REFERENCE, "")] * (failed or not record.environments)
+    return [*own, *panels.columns_of(record.environments)]
+
+
+def _headline(overview: Overview) -> str:
+    cases, silent = len(overview.cases), len(overview.disagreements)
+    if troubled := sum(bool(view.troubles) for view in overview.cases):
+        return f"{troubled:,} of {panels.counted(cases, 'case')} failed"
+    if silent:
+        share = f"{silent:,} of {cases:,} cases" if cases > 1 else "this case"
+        return f"In {share}, a library silently gives another value"
+    results = [r for view in overview.cases for r in view.results if r.library != REFERENCE]
+    if all(result.value is None for result in results if result.mode == "direct"):
+        return "No library gave a value"
+    return f"No silent difference in {panels.counted(cases, 'case')}"
+
+
+def _badness(view: CaseView) -> tuple[bool, bool, float, bool, bool]:
+    """A NaN or an infinity gives itself away, so differences between numbers come first."""
+    direct = [result for result in view.results if result.mode == "direct"]
+    return (
+        not view.troubles,
+        not view.silent,
+        -max((_plausible_gap(view, result) for result in view.silent), default=0.0),
+        not any(result.error for result in direct),
+        not any(result.latent for result in direct),
+    )
+
+
+def _plausible_gap(view: CaseView, result: Result) -> float:
+    gap = view.gap_of(result)
+    return gap if math.isfinite(gap) else 0.0
+
+
+def _highlights(views: Sequence[CaseView]) -> Iterator[Highlight]:
+    """Every failure, then the largest silent difference of each metric."""
+    seen = set()
+    for view in views:
+        if view.troubles:
+            yield _highlight(view, view.troubles[0].result)
+        elif view.silent and view.case.metric not in seen:
+            seen.add(view.case.metric)
+            yield _highlight(view, max(view.silent, key=lambda r: _plausible_gap(view, r)))
+
+
+def _highlight(view: CaseView, result: Result) -> Highlight:
+    reason = result.reason if result.verdict in FAILURES else None
+    return Highlight(
+        view.case.id,
+        result.environment,
+        panels.mark_of(result),
+        panels.brief(values.shown(view.case.value, view.digits)),
+        panels.brief(values.outcome(result, view.digits)),
+        reason or panels.in_short(result.steps) or result.reason or "",
+    )
+
+
+def _row(view: CaseView, columns: Sequence[Column]) -> Row:
+    cells = [(_entries(view, column), call_panels(view, column)) for column in columns]
+    base = values.shown(view.case.value, view.digits)
+    return panels.case_row(view.case, base, view.results, cells)
+
+
+def _entries(view: CaseView, column: Column) -> list[Entry]:
+    """The direct calls. An aligned call shows in the table only if it failed."""
+    return [
+        Entry(
+            panels.mark_of(r),
+            panels.brief("aligned " * bool(r.target) + values.outcome(r, view.digits)),
+            r.latent if r.verdict == "agrees" else panels.moved_by(r.steps),
+        )
+        for r in view.results
+        if r.environment == column.id and (r.mode == "direct" or r.verdict in FAILURES)
+    ]
+
+
+def call_panels(view: CaseView, column: Column) -> list[Panel]:
+    own = [result for result in view.results if result.environment == column.id]
+    direct = [result for result in own if result.mode == "direct"]
+    lacking = {r.reason for r in direct if r.verdict in ("unavailable", "unsupported")}
+    aligned = [r for r in own if r.mode == "aligned" and (r.code or r.reason not in lacking)]
+    return [
+        *(_direct(view, result) for result in direct),
+        *(_aligned(view, result, direct) for result in aligned),
+    ]
+
+
+def _direct(view: CaseView, result: Result) -> Panel:
+    case, digits = view.case, view.digits
+    panel = panels.call_panel("Direct call", result, digits)
+    start, end = Named(REFERENCE, case.value), Named(result.library, view.own_part(result.value))
+    sides = [(REFERENCE, case.definition), (result.library, result.definition)]
+    return replace(
+        panel,
+        stages=figures.waterfall(start, result.steps, end, digits) if result.steps else (),
+        figures=[
+            *figures.drawn(case, start, Named(result.library, result.value), digits),
+            *panels.latent_table(result.latent, sides),
+        ],
+    )
+
+
+def _aligned(view: CaseView, result: Result, direct: Sequence[Result]) -> Panel:
+    panel = panels.call_panel(f"To get {view.target_of(result)}", result, view.digits)
+    repeated = result.target == THE_CASE and result.code in {r.code for r in direct if r.code}
+    if repeated and result.verdict == "agrees":
+        notes = [*panel.notes, "The direct call above is the recipe."]
+        return Panel(panel.heading, panel.mark, notes=notes)
+    steps = [f"Around the call: {'; '.join(result.recipe)}."] * bool(result.recipe)
+    return replace(panel, notes=[*steps, *panel.notes])
