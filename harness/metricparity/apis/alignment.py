@@ -7,6 +7,7 @@ back to a declaration. A recipe stands only if that declaration is the goal's de
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Computes, Rejects
@@ -15,7 +16,7 @@ from metricparity.apis.parameters import REQUIRED, Argument, Wish
 from metricparity.model.conventions import spelled
 from metricparity.model.definition import Meaningless
 from metricparity.model.values import Bounds
-from metricparity.recipes.goal import DeadEnd, Goal, Layout
+from metricparity.recipes.goal import DeadEnd, Goal, Layout, Split
 from metricparity.recipes.rows import at_once, weights_as_repeats
 from metricparity.recipes.source import Expression, Names, program
 from metricparity.recipes.splits import SPLITS
@@ -85,7 +86,9 @@ def align(
 def _candidates(
     goal: Goal, apis: Sequence[Api], installed: Installed
 ) -> Iterator[tuple[Sequence[Goal], Api, Layout]]:
-    present = [api for api in apis if installed.has(api.versions)]
+    present = tuple(api for api in apis if installed.has(api.versions))
+    if not (ways := _ways(goal.definition.metric.name, present)):
+        return
     try:
         weighted = repeated = goal.then(at_once)
     except DeadEnd:
@@ -94,13 +97,30 @@ def _candidates(
     if not all(api.takes_weights for api in present):
         with suppress(DeadEnd):
             repeated = weighted.then(weights_as_repeats)
-    metric = goal.definition.metric.name
+    for split, calls in ways:
+        parts = {start: _parts(start, split) for start in {weighted, repeated}}
+        for api, layout in calls if any(parts.values()) else ():
+            if found := parts[weighted if api.takes_weights else repeated]:
+                yield found, api, layout
+
+
+def _parts(goal: Goal, split: Split) -> Sequence[Goal]:
+    try:
+        return goal.split(split.parts)
+    except DeadEnd:
+        return ()
+
+
+@lru_cache(maxsize=2048)
+def _ways(metric: str, apis: tuple[Api, ...]) -> list[tuple[Split, list[tuple[Api, Layout]]]]:
+    """Each split whose parts some API computes, with the APIs' layouts, the most natural first."""
+    ways = []
     for split in SPLITS:
-        offered = [api for api in present if split.asks_for.get(metric, metric) in api.metrics]
+        offered = [api for api in apis if split.asks_for.get(metric, metric) in api.metrics]
         ranked = [(rank, api, way) for api in offered for rank, way in enumerate(api.layouts)]
-        for _, api, layout in sorted(ranked, key=lambda candidate: candidate[0]):
-            with suppress(DeadEnd):
-                yield (weighted if api.takes_weights else repeated).split(split.parts), api, layout
+        ranked.sort(key=lambda candidate: candidate[0])
+        ways.append((split, [(api, layout) for _, api, layout in ranked]))
+    return [(split, calls) for split, calls in ways if calls]
 
 
 def _class_parameter(api: Api) -> str | None:

@@ -161,7 +161,7 @@ _FROM_LOGITS = Parameter(
 _LABEL_SMOOTHING = Parameter(
     "label_smoothing",
     Annotated[float, Field(ge=0, le=1)],
-    0,
+    0.0,
     convention="label_smoothing",
     samples=(0.1,),
 )
