@@ -63,6 +63,8 @@ class Api:
     """Whether `declare` covers a y_true that has fractions in place of labels."""
     declares_masks: bool = False
     """Whether `declare` covers stacks of images."""
+    slow: bool = False
+    """Whether a call takes many times as long as most, so that it is seldom generated."""
     arithmetic: str = "float64"
     versions: str = ""
     """The releases that have it, as a requirement."""

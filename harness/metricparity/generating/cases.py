@@ -108,7 +108,8 @@ def _calls(
 ) -> Iterator[StatedCall]:
     for adapter in adapters:
         if apis := [api for api in adapter.apis.values() if metric.name in api.metrics]:
-            api = chance.pick(apis)
+            quick = [api for api in apis if not api.slow] or apis
+            api = chance.pick(apis if quick != apis and chance.sometimes(0.1) else quick)
             args = {
                 parameter.name: _argument(chance, parameter, inputs)
                 for parameter in api.parameters
