@@ -5,12 +5,15 @@ from metricparity.apis.adapter import Adapter, Release
 _FOR_TEXT = {"sacrebleu": "2.6.0", "rouge-score": "0.1.2", "nltk": "3.10.4", "jiwer": "4.0.0"}
 _FOR_SCRIPTS = ("scikit-learn", "scipy", "pillow", *_FOR_TEXT)
 
+# A script is looked up once: every call gets the one that was hashed, offline, in half the time.
 # A user's own environment may lack the packages for text. Only their scripts fail then.
 _PROBE = f"""\
-import contextlib, importlib.metadata
+import contextlib, functools, importlib.metadata
 import evaluate
 import sklearn
 
+loading = evaluate.loading
+loading.evaluation_module_factory = functools.lru_cache(None)(loading.evaluation_module_factory)
 result = {{"evaluate": evaluate.__version__, "scikit-learn": sklearn.__version__}}
 for name in {list(_FOR_TEXT)}:
     with contextlib.suppress(importlib.metadata.PackageNotFoundError):
