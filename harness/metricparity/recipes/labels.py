@@ -14,7 +14,7 @@ MAX_ONE_HOT_CELLS = 500_000_000
 
 def encoded(goal: Goal) -> Goal:
     """Makes every label the integer position of its class, in a vector or a 0/1 matrix."""
-    need(goal.is_plain)
+    need(goal.is_plain and goal.inputs.classes)
     goal = _plain_truth(_as_meant(goal.then(vectors)))
     inputs, names = goal.inputs, goal.names
     classes = inputs.classes

@@ -19,6 +19,8 @@ from metricparity.apis.declarations import Defect, reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Argument, Finite, Parameter, Wish
 from metricparity.model.conventions import Setting, Settings
 from metricparity.model.inputs import is_whole
+from metricparity.model.rankings import Rankings
+from metricparity.recipes import rankings
 from metricparity.recipes.goal import AS_GIVEN
 from metricparity.recipes.labels import (
     decided,
@@ -58,6 +60,9 @@ _DTYPE = Parameter("dtype", Literal["float32", "float64"] | None, None)
 def _top_k(wish: Wish) -> Argument:
     if wish.settings.get("decision") == "argmax" and wish.inputs.pred_matrix:
         return 1
+    if isinstance(wish.inputs, Rankings):
+        k = (wish.settings if wish.aligned else wish.definition.settings)["top_k"]
+        return wish.inputs.columns if k == "all" else k
     return wish.settings.get("top_k", OMITTED)
 
 
@@ -99,7 +104,23 @@ def _precision_or_recall(call: Call) -> Settings:
         )
         settings["decision"] = "top_k" if call["thresholds"] is None else "top_k_and_threshold"
         settings["top_k_of"] = "batch" if squeezed else "row"
-    return {**settings, **picked_column(call)}
+    return (
+        _at_k(call, settings)
+        if isinstance(inputs, Rankings)
+        else {**settings, **picked_column(call)}
+    )
+
+
+def _at_k(call: Call, settings: Settings) -> Settings:
+    """On rankings, the cells of all queries are pooled."""
+    ranks = settings["decision"] == "top_k" and call["class_id"] is None
+    undeclared_if(not ranks, "only top_k without thresholds or class_id ranks a query's items")
+    return {
+        **settings,
+        "metric": call.api.metrics[1],
+        "over_queries": "pooled",
+        "padding": "counted",
+    }
 
 
 def _count(call: Call) -> Settings:
@@ -176,7 +197,7 @@ _THRESHOLDED_LAYOUTS = (
 PRECISION, RECALL = (
     keras_metric(
         name=metric.title(),
-        metrics=(metric,),
+        metrics=(metric, f"{metric}_at_k"),
         parameters=(
             THRESHOLDS,
             Parameter(
@@ -192,7 +213,7 @@ PRECISION, RECALL = (
         conventions=_AS_FLOAT32,
         declare=_precision_or_recall,
         declares_soft_truth=True,
-        layouts=_THRESHOLDED_LAYOUTS,
+        layouts=(*_THRESHOLDED_LAYOUTS, *rankings.LAYOUTS),
     )
     for metric in ("precision", "recall")
 )
@@ -252,4 +273,4 @@ _COUNTS = tuple(
 )
 
 APIS = (PRECISION, RECALL, F1_SCORE, FBETA_SCORE, *_COUNTS)
-USUAL = tuple(Usual(api.metrics[0], api) for api in APIS)
+USUAL = tuple(Usual(metric, api) for api in APIS for metric in api.metrics)

@@ -51,7 +51,7 @@ def require_numbers(call: Call) -> None:
         raise Rejects("TypeError", "a tensor holds no text labels", saying="can't convert")
 
 
-def _tensors(names: Names) -> tuple[str, str]:
+def tensors(names: Names) -> tuple[str, str]:
     return f"torch.tensor({names.pred})", f"torch.tensor({names.true})"
 
 
@@ -59,12 +59,12 @@ def _render(finish: Finish | None, call: Call, names: Names) -> list[str]:
     target, end = ("value", "") if finish else ("result", ".numpy()")
     if is_function(call):
         start = f"{target} = {call.api.name}"
-        lines = [calling(start, *_tensors(names), named=call.passed_to(), end=end)]
+        lines = [calling(start, *tensors(names), named=call.passed_to(), end=end)]
     else:
         head, batch = in_batches(call.inputs, names)
         lines = [
             calling(f"metric = {call.api.name}", named=call.passed_to()),
-            *under(head, calling("metric.update", *_tensors(batch))),
+            *under(head, calling("metric.update", *tensors(batch))),
             f"{target} = metric.compute(){end}",
         ]
     return [*lines, *(finish(call) if finish else ())]

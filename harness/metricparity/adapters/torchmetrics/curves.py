@@ -23,6 +23,7 @@ from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Defect, reject_if, undeclared_if
 from metricparity.apis.parameters import Parameter
 from metricparity.model.conventions import Setting, Settings
+from metricparity.model.inputs import Array
 from metricparity.recipes.goal import AS_GIVEN, Layout, Step
 from metricparity.recipes.labels import label_truth
 from metricparity.recipes.scores import (
@@ -46,7 +47,7 @@ SIGMOID_SATURATES = Defect(
     id="torchmetrics-sigmoid-saturates",
     title="Logits are ranked after a sigmoid in their own dtype, so in float32 all from 17 up tie",
     versions="torchmetrics>=1.9",
-    apis=("AUROC", "AveragePrecision"),
+    apis=("AUROC", "AveragePrecision", "MultilabelRankingAveragePrecision"),
     case="roc_auc/confident-logits",
 )
 
@@ -109,13 +110,19 @@ def _area(task: str, call: Call, settings: dict[str, Setting]) -> dict[str, Sett
         reject_if(beyond, "IndexError", "a label is beyond num_classes")
     if settings["transform"] == "sigmoid" and _is_exact(call):
         seen = [each.y_pred[heeded(call, each)] for each in updates(call)]
-        if all(scores.min() < 0 or scores.max() > 1 for scores in seen if scores.size):
-            scores = np.concatenate(seen)
-            with np.errstate(over="ignore"):
-                rounded = sigmoid(scores, scores.dtype)
-            if ((rounded == 0) | (rounded == 1)).any() and not call.suffers(SIGMOID_SATURATES):
-                settings["transform_when"] = "always"
+        if saturates(seen) and not call.suffers(SIGMOID_SATURATES):
+            settings["transform_when"] = "always"
     return settings
+
+
+def saturates(batches: list[Array]) -> bool:
+    """Whether every batch is taken for logits, and the sigmoid rounds a score to 0 or 1."""
+    if not all(scores.min() < 0 or scores.max() > 1 for scores in batches if scores.size):
+        return False
+    scores = np.concatenate(batches)
+    with np.errstate(over="ignore"):
+        rounded = sigmoid(scores, scores.dtype)
+    return bool(((rounded == 0) | (rounded == 1)).any())
 
 
 def _auroc(task: str, call: Call, settings: dict[str, Setting]) -> Settings:

@@ -94,6 +94,11 @@ class Columns:
         return Columns(self.truth.T, self.predicted.T)
 
 
+def float32_drift(terms: int) -> float:
+    """Each addition rounds a partial sum, and those are half of the whole on average."""
+    return (terms - 1) / 2 * 2.0**-24
+
+
 def as_columns(inputs: Inputs, definition: Definition) -> Columns:
     truth, predicted = inputs.y_true, inputs.y_pred
     if definition["input_dtype"] == "float32":
@@ -107,6 +112,5 @@ def as_columns(inputs: Inputs, definition: Definition) -> Columns:
         predicted.reshape(rows, -1).astype(np.float64, copy=False),
         inputs.sample_weight,
         math.ceil(rows / (inputs.batch_size or rows)),
-        # Each addition rounds a partial sum, and those are half of the whole on average.
-        (rows - 1) / 2 * 2.0**-24 * in_sequence,
+        float32_drift(rows) * in_sequence,
     )
