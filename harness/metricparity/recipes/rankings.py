@@ -24,7 +24,7 @@ def _row_per_query(goal: Goal) -> Goal:
     if goal.effective.get("queries") != "flattened":
         return goal
     true, pred = (f"{name}.reshape(1, -1)" for name in (goal.names.true, goal.names.pred))
-    return goal.preparing("one long query", true=true, pred=pred, sample_weight=None, untied=False)
+    return goal.preparing("one long query", true=true, pred=pred, untied=False)
 
 
 def regraded(goal: Goal) -> Goal:

@@ -10,7 +10,7 @@ from metricparity.model.definition import Definition, Metric
 from metricparity.model.inputs import Array, Inputs
 from metricparity.model.rankings import RANKINGS
 from metricparity.model.values import Computed
-from metricparity.reference.stages.batch import BATCH
+from metricparity.reference.stages.batch import BATCHES
 from metricparity.reference.stages.ordering import (
     GAIN,
     LOW_SCORES,
@@ -30,6 +30,7 @@ from metricparity.reference.stages.queries import (
     OVER_QUERIES,
     OVER_QUERIES_OR_POOLED,
     QUERY_SUMS,
+    QUERY_WEIGHTS,
     Fractions,
     over_queries,
 )
@@ -121,18 +122,18 @@ def _top(by_place: Array, definition: Definition) -> Array:
 
 def _share(above: Array, lists: Lists, definition: Definition) -> Fractions:
     k = lists.lengths if definition["top_k"] == "all" else definition["top_k"]
-    below = {
-        "k": lambda: np.broadcast_to(k, above.shape),
-        "listed": lambda: np.minimum(k, lists.lengths),
-        "relevant": lambda: lists.totals,
-        "reachable": lambda: np.minimum(k, lists.totals),
-        "found": lambda: _top(lists.by_place, definition).sum(axis=1),
-    }[definition["divisor"]]()
-    return Fractions(above, below, lists.totals == 0)
+    divisor = definition["divisor"]
+    if divisor == "found":
+        below = _top(lists.by_place, definition).sum(axis=1)
+    elif divisor in ("k", "listed"):
+        below = np.minimum(k, lists.lengths) if divisor == "listed" else np.full(len(above), k)
+    else:
+        below = np.minimum(k, lists.totals) if divisor == "reachable" else lists.totals
+    return Fractions(above, below, lists.empty)
 
 
 def _whole(values: Array, lists: Lists) -> Fractions:
-    return Fractions(values, np.ones(len(values)), ~lists.worth.any(axis=1))
+    return Fractions(values, np.ones(len(values)), lists.empty)
 
 
 def _found(inputs: Inputs, definition: Definition) -> Computed:
@@ -156,7 +157,7 @@ def hit_rate(inputs: Inputs, definition: Definition) -> Computed:
     """queries with a relevant item among the first k / queries"""
 
     def of(lists: Lists) -> Fractions:
-        return _whole(_top(lists.by_place, definition).any(axis=1), lists)
+        return _whole(_top(lists.by_place, definition).max(axis=1), lists)
 
     return over_queries(of, inputs, definition)
 
@@ -215,7 +216,7 @@ def ndcg(inputs: Inputs, definition: Definition) -> Computed:
         slack: Array | float = 0.0
         if definition["discounts"] == "float32_sums" and len(discounts) > FEW_ADDITIONS:
             slack = np.abs(gains) @ np.spacing(discounts.cumsum().astype(np.float32))
-        return Fractions(gains @ discounts, ideal, ~lists.worth.any(axis=1), slack)
+        return Fractions(gains @ discounts, ideal, lists.empty, slack)
 
     return over_queries(of, inputs, definition)
 
@@ -224,7 +225,7 @@ def label_ranking_average_precision(inputs: Inputs, definition: Definition) -> C
     """mean over rows and their true labels of the true labels at or above it / its place"""
 
     def of(lists: Lists) -> Fractions:
-        return Fractions(_summed_precisions(lists.by_place, lists), lists.totals, lists.totals == 0)
+        return Fractions(_summed_precisions(lists.by_place, lists), lists.totals, lists.empty)
 
     return over_queries(of, inputs, definition)
 
@@ -256,7 +257,7 @@ def coverage_error(inputs: Inputs, definition: Definition) -> Computed:
 
 
 def _metric(function: Callable[[Inputs, Definition], Computed], *own: Convention) -> Metric:
-    conventions = (QUERIES, PADDING, SCORE_DTYPE, *own, *BATCH)
+    conventions = (QUERIES, PADDING, SCORE_DTYPE, *own, QUERY_WEIGHTS, BATCHES)
     return Metric(
         name=function.__name__, takes=RANKINGS, function=function, conventions=conventions
     )

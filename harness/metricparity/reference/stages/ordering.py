@@ -152,6 +152,11 @@ class Lists:
     def totals(self) -> Array:
         return np.asarray(self.worth.sum(axis=1))
 
+    @property
+    def empty(self) -> Array:
+        """The queries without a relevant item."""
+        return np.asarray(~self.worth.any(axis=1))
+
     @cached_property
     def _falling(self) -> tuple[Array, Array]:
         """An order by falling score, and whether each place in it opens a group of equal ones."""

@@ -10,6 +10,7 @@ from metricparity.model.definition import Definition
 from metricparity.model.inputs import Array, Inputs
 from metricparity.model.rankings import rankings_of
 from metricparity.model.values import Bounds
+from metricparity.reference.stages.batch import WEIGHTS
 from metricparity.reference.stages.columns import ROW_SUMS, float32_drift
 from metricparity.reference.stages.divide import ratio
 from metricparity.reference.stages.ordering import Lists, lists_of
@@ -75,6 +76,11 @@ OVER_QUERIES_OR_POOLED = replace(
 )
 
 
+QUERY_WEIGHTS = replace(
+    WEIGHTS,
+    simplest=lambda use, scope: use if scope.effective.get("queries") == "rows" else "ignored",
+)
+
 QUERY_SUMS = replace(
     ROW_SUMS,
     summary="How the queries' values are added up.",
@@ -128,7 +134,7 @@ def over_queries(
 
 
 def _weights(empty: Array, inputs: Inputs, definition: Definition) -> Array:
-    if len(empty) < inputs.rows:
+    if len(empty) == 1:
         return np.where(empty & (definition["empty_query"] == "skipped"), 0.0, 1.0)
     if definition["empty_query"] == "skipped":
         return np.where(empty, 0.0, inputs.weights)
