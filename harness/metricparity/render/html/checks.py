@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from metricparity.gate.checking import HARMLESS, Checked, Difference, Kind
 from metricparity.gate.pinned import Key, Observed, observations
+from metricparity.model.values import distance
 from metricparity.render import changes, values
 from metricparity.render.html import panels
-from metricparity.render.html.runs import HIGHLIGHTS, call_panels, run_columns
+from metricparity.render.html.runs import call_panels, run_columns
 from metricparity.render.html.sheet import (
+    TONES,
     Column,
     Detail,
     Entry,
@@ -21,7 +23,7 @@ from metricparity.render.html.sheet import (
     Tone,
 )
 from metricparity.render.notes import warnings_of
-from metricparity.render.overview import CaseView, Overview
+from metricparity.render.overview import CaseView, Overview, relative_gap
 
 _KINDS: dict[Kind, tuple[Tone, str, str]] = {
     "failed": ("failure", "It fails, whatever the baseline holds.", ""),
@@ -50,8 +52,8 @@ _MARKS = (
 
 
 def check_sheet(checked: Checked) -> Sheet:
-    overview, columns, kinds = Overview(checked), run_columns(checked), list(_KINDS)
-    worst_first = sorted(checked.changes, key=lambda change: kinds.index(change.kind))
+    overview, columns = Overview(checked), run_columns(checked)
+    worst_first = sorted(checked.changes, key=_badness)
     by_case: dict[str, list[Difference]] = defaultdict(list)
     for change in worst_first:
         if change.case:
@@ -70,7 +72,7 @@ def check_sheet(checked: Checked) -> Sheet:
         title="Against the baseline",
         headline=_headline(checked),
         lead=f"{'; '.join(changes.opening_lines(checked)) or 'Nothing was compared'}. "
-        f"{changes.advice(checked)}",
+        f"{changes.advice(checked).replace('`', '')}",
         closing=changes.closing_line(checked),
         failed=bool(checked.red),
         notices=[
@@ -90,7 +92,8 @@ def check_sheet(checked: Checked) -> Sheet:
         columns=columns,
         rows=rows,
         highlights_title="What fails the check",
-        highlights=list(map(_highlight, red[:HIGHLIGHTS])),
+        highlights_note="was → now",
+        highlights=list(map(_highlight, red[: panels.HIGHLIGHTS])),
         facts=panels.provenance(checked),
     )
 
@@ -99,6 +102,12 @@ def _headline(checked: Checked) -> str:
     if count := len(checked.red):
         return f"{panels.counted(count, 'difference')} from the baseline"
     return f"{panels.counted(checked.unchanged, 'result')} as in the baseline"
+
+
+def _badness(change: Difference) -> tuple[int, float]:
+    """Among changes, the numbers that moved come first, since nothing else gives them away."""
+    old, new = (side.value if side else None for side in (change.old, change.new))
+    return TONES.index(_KINDS[change.kind][0]), -relative_gap(distance(old, new), old)
 
 
 def _by_case(observed: Mapping[Key, Observed]) -> dict[str, list[Observed]]:

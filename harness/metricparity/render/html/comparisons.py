@@ -7,9 +7,8 @@ from metricparity.record import FAILURES, REFERENCE, CaseRecord, Result, RunReco
 from metricparity.render import values
 from metricparity.render.comparison import WORDS, Compared
 from metricparity.render.comparison import Entry as Found
-from metricparity.render.html import figures, panels
-from metricparity.render.html.figures import Named
-from metricparity.render.html.runs import HIGHLIGHTS
+from metricparity.render.html import panels
+from metricparity.render.html.figures import Side
 from metricparity.render.html.sheet import Column, Entry, Highlight, Mark, Panel, Row, Sheet, Tone
 from metricparity.render.overview import CaseView, relative_gap
 
@@ -57,7 +56,8 @@ def comparison_sheet(record: RunRecord, fail_on: Collection[str] = ()) -> Sheet:
         columns=columns,
         rows=[_row(compared, case, entries, columns) for case, entries in compared.by_case],
         highlights_title="Largest silent changes",
-        highlights=list(map(_highlight, changed[:HIGHLIGHTS])),
+        highlights_note=f"{compared.titles[source]} → library",
+        highlights=list(map(_highlight, changed[: panels.HIGHLIGHTS])),
         row_noun="metric",
         facts=[*((f"SHA-256 of {k}", v) for k, v in hashes), *panels.provenance(record)],
     )
@@ -74,7 +74,7 @@ def _headline(compared: Compared, changed: Sequence[Found]) -> str:
 
 
 def _highlight(found: Found) -> Highlight:
-    before, after = (panels.brief(found.outcome(side)) for side in (found.source, found.direct))
+    before, after = panels.in_brief(found.source.value, found.direct, found.digits)
     finding = found.finding
     why = panels.in_short(finding.steps) or finding.reason or ""
     return Highlight(finding.case, finding.environment, finding.status, before, after, why)
@@ -102,7 +102,7 @@ def _entries(found: Found) -> list[Entry]:
     return [
         Entry(
             finding.status,
-            panels.brief(values.outcome(found.direct, found.digits)),
+            panels.in_brief(found.source.value, found.direct, found.digits)[1],
             panels.moved_by(finding.steps) or finding.latent,
         ),
         *(Entry(r.verdict, f"{name} call") for name, r in sides.items() if r and _failed(r)),
@@ -113,7 +113,7 @@ def _failed(result: Result) -> bool:
     return result.verdict in FAILURES
 
 
-def _side(heading: str, found: Found, result: Result) -> Panel:
+def _call(heading: str, found: Found, result: Result) -> Panel:
     """A verdict is against the reference, which is not the question here, unless it failed."""
     return replace(
         panels.call_panel(heading, result, found.digits),
@@ -123,27 +123,16 @@ def _side(heading: str, found: Found, result: Result) -> Panel:
 
 
 def _panels(found: Found) -> list[Panel]:
-    finding, digits, view = found.finding, found.digits, CaseView(found.case, [])
-    start = Named(found.source_title, view.own_part(found.source.value))
-    end = Named(found.title, view.own_part(found.direct.value))
-    sides = [(start.name, found.source.definition), (end.name, found.direct.definition)]
-    direct = _side("Direct call", found, found.direct)
-    shown = [
-        replace(
-            direct,
-            mark=finding.status,
-            notes=[*direct.notes, *found.notes],
-            stages=figures.waterfall(start, finding.steps, end, digits) if finding.steps else (),
-            figures=[
-                *figures.drawn(found.case, start, end, digits),
-                *panels.latent_table(finding.latent, sides),
-            ],
-        )
-    ]
+    finding, own_part = found.finding, CaseView(found.case, []).own_part
+    start = Side(found.source_title, own_part(found.source.value), found.source.definition)
+    end = Side(found.title, own_part(found.direct.value), found.direct.definition)
+    direct = _call("Direct call", found, found.direct)
+    direct = replace(direct, mark=finding.status, notes=[*direct.notes, *found.notes])
+    shown = [panels.explained(direct, found.case, finding, start, end, found.digits)]
     said, code = found.fix
     if found.aligned and said:
-        aligned = _side("To keep the number", found, found.aligned)
+        aligned = _call("To keep the number", found, found.aligned)
         shown.append(replace(aligned, notes=[said], code=code or ""))
     if found.source.library != REFERENCE:
-        shown.append(_side(f"The call in {found.source_title}", found, found.source))
+        shown.append(_call(f"The call in {found.source_title}", found, found.source))
     return shown

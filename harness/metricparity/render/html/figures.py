@@ -3,10 +3,10 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
 
-from metricparity.model.values import Value
+from metricparity.gate.pinned import conventions_in
+from metricparity.model.values import Value, distance
 from metricparity.record import CaseRecord, Step
 from metricparity.render import values
 from metricparity.render.html.sheet import Confusion, Curves, Figure, Square, Stage, Table, Trace
@@ -20,46 +20,70 @@ _AXES = (("fpr", "tpr"), ("recall", "precision"))
 
 
 @dataclass(frozen=True)
-class Named:
-    """A value, and whose it is."""
+class Side:
+    """A value, whose it is, and the definition that gave it."""
 
     name: str
     value: Value
+    definition: str | None
 
 
-def waterfall(start: Named, steps: Sequence[Step], end: Named, digits: int) -> list[Stage]:
-    reached = [start.value, *(step.value for step in steps)]
-    middle = (
-        _stage(
-            values.changes(step).replace(" -> ", " → "),
-            step.value,
-            values.outcome(step, digits),
-            _delta(before, after, digits),
-            [change.why for change in (step, *step.also) if change.why],
+def parted(one: Value, other: Value, digits: int) -> tuple[str, str]:
+    """Both in words. Of two mappings, only the parts that differ, if any do."""
+    names = _moving([one, other], digits)
+    return _text(one, names, digits, ", "), _text(other, names, digits, ", ")
+
+
+def _moving(reached: Sequence[Value], digits: int) -> list[str]:
+    if not all(isinstance(each, dict) and each.keys() == reached[0].keys() for each in reached):
+        return []
+    return [k for k in reached[0] if len({values.shown(v[k], digits) for v in reached}) > 1]
+
+
+def _text(value: Value, names: Sequence[str], digits: int, between: str) -> str:
+    parts = (f"{name}: {values.shown(value[name], digits)}" for name in names)
+    return between.join(parts) or values.shown(value, digits)
+
+
+def waterfall(start: Side, steps: Sequence[Step], end: Side, digits: int) -> list[Stage]:
+    """Of a mapping, the bars follow the number that moves most."""
+    reached = [start.value, *(step.value for step in steps), end.value]
+    names = _moving(reached, digits)
+    gaps = {k: distance(start.value[k], end.value[k]) or 0 for k in names if _finite(end.value[k])}
+    led_by = max(gaps, key=gaps.__getitem__, default=None)
+    numbers = [value[led_by] for value in reached] if led_by else reached
+    labels = [start.name, *(values.changes(s).replace(" -> ", " → ") for s in steps), end.name]
+    stages = [
+        Stage(label, _text(value, names, digits, "\n"), _points(number), _finite(number))
+        for label, value, number in zip(labels, reached, numbers, strict=True)
+    ]
+    for index, step in enumerate(steps, start=1):
+        delta = _delta(numbers[index - 1], numbers[index])
+        stages[index] = replace(
+            stages[index],
+            text=values.outcome(step, digits) if step.value is None else stages[index].text,
+            delta=f"{led_by} {delta}" if led_by and delta else delta,
+            why=[change.why for change in (step, *step.also) if change.why],
         )
-        for step, (before, after) in zip(steps, pairwise(reached), strict=True)
-    )
-    first, last = (_stage(s.name, s.value, values.shown(s.value, digits)) for s in (start, end))
-    return [first, *middle, last]
+    return stages
 
 
-def _stage(label: str, value: Value, text: str, delta: str = "", why: Sequence[str] = ()) -> Stage:
+def _points(value: Value) -> list[float]:
     numbers = value if isinstance(value, list) else [value]
-    points = [n for n in numbers if _finite(n)] if len(numbers) <= MAX_POINTS_ON_AXIS else []
-    return Stage(label, text, points, _finite(value), delta, why)
+    return list(filter(_finite, numbers)) if len(numbers) <= MAX_POINTS_ON_AXIS else []
 
 
-def _delta(before: Value, after: Value, digits: int) -> str:
+def _delta(before: Value, after: Value) -> str:
     if not (_finite(before) and _finite(after)):
         return ""
-    return ("+" if after > before else "") + values.shown(after - before, digits)
+    return ("+" if after > before else "") + values.shown(after - before)
 
 
 def _finite(value: Value) -> bool:
     return isinstance(value, int | float) and math.isfinite(value)
 
 
-def drawn(case: CaseRecord, start: Named, end: Named, digits: int) -> list[Figure]:
+def drawn(case: CaseRecord, start: Side, end: Side, digits: int) -> list[Figure]:
     """Both values, if they are curves, confusion matrices, or mappings such as ROUGE's."""
     if case.metric == "confusion_matrix":
         return list(_confusions(case, start, end, digits))
@@ -68,7 +92,7 @@ def drawn(case: CaseRecord, start: Named, end: Named, digits: int) -> list[Figur
     return [*_curves(start, end), _parts(start, end, digits)]
 
 
-def _parts(start: Named, end: Named, digits: int) -> Table:
+def _parts(start: Side, end: Side, digits: int) -> Table:
     sides = [side for side in (start, end) if isinstance(side.value, dict)]
     names = dict.fromkeys(name for side in sides for name in side.value)
     rows = [
@@ -78,7 +102,7 @@ def _parts(start: Named, end: Named, digits: int) -> Table:
     return Table("", ["", *(side.name for side in sides)], rows)
 
 
-def _curves(start: Named, end: Named) -> Iterator[Curves]:
+def _curves(start: Side, end: Side) -> Iterator[Curves]:
     for axes in _AXES:
         theirs, ours = _lines(start.value, axes), _lines(end.value, axes)
         for index, line in enumerate(ours[:MAX_CURVES]):
@@ -103,7 +127,7 @@ def _lines(value: Value, axes: tuple[str, str]) -> list[list[tuple[float, float]
     ]
 
 
-def _confusions(case: CaseRecord, start: Named, end: Named, digits: int) -> Iterator[Confusion]:
+def _confusions(case: CaseRecord, start: Side, end: Side, digits: int) -> Iterator[Confusion]:
     theirs, ours = (_matrices(side.value, digits) for side in (start, end))
     for side, own, other in ((start, theirs, ours), (end, ours, theirs)):
         for index, matrix in enumerate(own):
@@ -118,17 +142,16 @@ def _confusions(case: CaseRecord, start: Named, end: Named, digits: int) -> Iter
                 for row, other_row in zip(matrix, partner, strict=True)
             ]
             caption = f"{side.name}, {index + 1} of {len(own)}" if len(own) > 1 else side.name
-            yield Confusion(caption, _labels(case, len(matrix)) if len(own) == 1 else (), rows)
+            yield Confusion(caption, _labels(case, side, len(matrix)), rows)
 
 
 def _matrices(value: Value, digits: int) -> list[list[list[tuple[str, float]]]]:
     """One square matrix, or one for each class. Each number comes as its text and its size."""
+    several = value if isinstance(value, list) and not _is_square(value) else [value]
     return [
         [[(values.shown(n, digits), abs(n) if _finite(n) else 0) for n in row] for row in matrix]
-        for matrix in (value if isinstance(value, list) and not _is_square(value) else [value])[
-            :MAX_MATRIX_CLASSES
-        ]
-        if _is_square(matrix) and len(matrix) <= MAX_MATRIX_CLASSES
+        for matrix in several
+        if _is_square(matrix) and max(len(matrix), len(several)) <= MAX_MATRIX_CLASSES
     ]
 
 
@@ -141,11 +164,18 @@ def _is_square(value: Value) -> bool:
     )
 
 
-def _labels(case: CaseRecord, size: int) -> list[str]:
+def _labels(case: CaseRecord, side: Side, size: int) -> list[str]:
     """The classes, where every library would give them in that order. Else none."""
     ordered = case.classes == sorted(case.classes, key=lambda c: (isinstance(c, str), c))
-    known = ordered and size == len(case.classes) and case.task != "multilabel"
-    return list(map(str, case.classes)) if known else []
+    by_row = conventions_in(side.definition or "").get("unit") == "row"
+    return list(map(str, case.classes)) if ordered and by_row and size == len(case.classes) else []
+
+
+def latent_table(names: Sequence[str], *sides: Side) -> list[Table]:
+    settings = [conventions_in(side.definition or "") for side in sides]
+    rows = [[name, *(each.get(name, "does not apply") for each in settings)] for name in names]
+    caption = "Latent: these differ, and happen not to matter on these inputs"
+    return [Table(caption, ["convention", *(side.name for side in sides)], rows)] if rows else []
 
 
 def inputs_table(case: CaseRecord) -> Table | None:

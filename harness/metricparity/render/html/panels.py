@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from metricparity.gate.pinned import conventions_in
-from metricparity.record import CaseRecord, Environment, Result, RunRecord, Step
+from metricparity.model.values import Value
+from metricparity.record import CaseRecord, Environment, FindingRecord, Result, RunRecord, Step
 from metricparity.render import values
-from metricparity.render.html.figures import inputs_table
-from metricparity.render.html.sheet import Column, Detail, Entry, Mark, Panel, Row, Table
+from metricparity.render.html import figures
+from metricparity.render.html.figures import Side
+from metricparity.render.html.sheet import Column, Detail, Entry, Mark, Panel, Row
 
-_BRIEF = 40
+HIGHLIGHTS = 7
+_BRIEF = 60
 
 VERDICT_MARKS = (
     Mark("crashed", "crashed", "failure", "The worker died, hung or ran out of memory."),
@@ -25,8 +28,8 @@ VERDICT_MARKS = (
     ),
     Mark("unavailable", "unavailable", "unknown", "It could not be run here.", "question"),
     Mark("unsupported", "unsupported", "unknown", "No call is known to compute this. Not a pass."),
-    Mark("agrees", "agrees", "fine", "The same definition, and the same value."),
-    Mark("no-api", "no API", "absent", "The library lacks this metric. Not a pass."),
+    Mark("agrees", "agrees", "fine", "The same value, and no convention is known to differ."),
+    Mark("no-api", "no API", "absent", "The library has no API for this metric. Not a pass."),
 )
 
 
@@ -45,6 +48,12 @@ def brief(text: str) -> str:
     return text if len(text) <= _BRIEF else text[: _BRIEF - 1] + "…"
 
 
+def in_brief(start: Value, result: Result, digits: int) -> tuple[str, str]:
+    """A value, and a call's outcome beside it."""
+    before, after = figures.parted(start, result.value, digits)
+    return brief(before), brief(values.outcome(result, digits) if result.value is None else after)
+
+
 def sentence(note: str) -> str:
     """It gets no capital, since it may start with a name."""
     return note if note.endswith((".", ":", "?")) else f"{note}."
@@ -60,7 +69,7 @@ def in_short(steps: Sequence[Step]) -> str:
 
 def call_panel(heading: str, result: Result, digits: int) -> Panel:
     """What a call came to, with nothing to set it against."""
-    outcome, error = values.outcome(result, digits), result.error
+    error = result.error
     facts = {
         "Definition": result.definition,
         "Value in full": None if result.value is None else str(result.value),
@@ -70,7 +79,7 @@ def call_panel(heading: str, result: Result, digits: int) -> Panel:
         heading,
         mark_of(result),
         label=result.label or "",
-        value=brief(outcome),
+        value=values.outcome(result, digits),
         notes=list(map(sentence, values.remarks(result, digits))),
         error=f"{error.type}: {error.message}" if error else "",
         warnings=result.warnings,
@@ -79,12 +88,17 @@ def call_panel(heading: str, result: Result, digits: int) -> Panel:
     )
 
 
-def latent_table(names: Sequence[str], sides: Sequence[tuple[str, str | None]]) -> list[Table]:
-    """Each side is a title and a definition."""
-    settings = [conventions_in(definition or "") for _, definition in sides]
-    rows = [[name, *(side.get(name, "does not apply") for side in settings)] for name in names]
-    caption = "Also different, with no effect on these inputs (latent)"
-    return [Table(caption, ["convention", *(title for title, _ in sides)], rows)] if rows else []
+def explained(
+    panel: Panel, case: CaseRecord, why: Result | FindingRecord, start: Side, end: Side, digits: int
+) -> Panel:
+    """The panel, with the way from one value to the other, and both values drawn."""
+    drawn = figures.drawn(case, start, end, digits)
+    return replace(
+        panel,
+        value="" if drawn else panel.value,
+        stages=figures.waterfall(start, why.steps, end, digits) if why.steps else (),
+        figures=[*drawn, *figures.latent_table(why.latent, start, end)],
+    )
 
 
 def case_row(
@@ -105,7 +119,7 @@ def case_row(
     detail = Detail(
         cells=[panels for _, panels in cells],
         facts=[(name, fact) for name, fact in facts.items() if fact],
-        inputs=inputs_table(case),
+        inputs=figures.inputs_table(case),
         setup=values.preamble(case),
         runnable=not case.shapes,
     )

@@ -1,18 +1,23 @@
 """A run as a sheet: each library's calls against the reference."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from metricparity.record import FAILURES, REFERENCE, THE_CASE, Result, RunRecord
+from metricparity.record import FAILURES, REFERENCE, THE_CASE, Result, RunRecord, Verdict
 from metricparity.render import values
 from metricparity.render.html import figures, panels
-from metricparity.render.html.figures import Named
+from metricparity.render.html.figures import Side
 from metricparity.render.html.sheet import Column, Entry, Highlight, Panel, Row, Sheet
 from metricparity.render.notes import closing_line, warnings_of
 from metricparity.render.overview import CaseView, Overview
 
-HIGHLIGHTS = 7
+_CAUSES: dict[Verdict, str] = {
+    "differs": "conventions",
+    "defect": "known bugs",
+    "unstable": "rounding or ties",
+}
 
 
 def run_sheet(record: RunRecord, fail_on: Collection[str] = ()) -> Sheet:
@@ -28,9 +33,7 @@ def run_sheet(record: RunRecord, fail_on: Collection[str] = ()) -> Sheet:
     return Sheet(
         title="Where the libraries disagree",
         headline=_headline(overview),
-        lead="Each library is called as someone porting code would call it, and set against an "
-        "independent reference. A difference is seldom a bug: open a cell for the conventions "
-        "behind it, and the code that removes it.",
+        lead=_lead(overview),
         closing=closing_line(record, fail_on),
         failed=bool(record.exit_code(fail_on)),
         notices=warnings_of(overview),
@@ -47,9 +50,12 @@ def run_sheet(record: RunRecord, fail_on: Collection[str] = ()) -> Sheet:
         base=REFERENCE,
         columns=columns,
         rows=[_row(view, columns) for view in views],
-        highlights_title=f"{'Failures, and the l' if troubled else 'L'}argest silent differences",
-        highlights=list(_highlights(views))[:HIGHLIGHTS],
-        footings={"A recipe aligns": aligned} if any(aligned) else {},
+        highlights_title="Failures, then silent differences"
+        if troubled
+        else "Largest silent differences",
+        highlights_note="reference → library, one for each metric",
+        highlights=list(_highlights(views))[: panels.HIGHLIGHTS],
+        footings={"Cases a recipe aligns": aligned} if any(aligned) else {},
         facts=panels.provenance(record),
     )
 
@@ -72,6 +78,16 @@ def _headline(overview: Overview) -> str:
     if all(result.value is None for result in results if result.mode == "direct"):
         return "No library gave a value"
     return f"No silent difference in {panels.counted(cases, 'case')}"
+
+
+def _lead(overview: Overview) -> str:
+    counts = Counter(result.verdict for view in overview.cases for result in view.silent)
+    causes = [f"{counts[v]:,} from {cause}" for v, cause in _CAUSES.items() if counts[v]]
+    found = f"Silent differences: {', '.join(causes)}. " * bool(causes)
+    return (
+        "Each library is called as someone porting code would, and set against an independent "
+        f"reference. {found}Open a cell for the reason, and the code that makes it agree."
+    )
 
 
 def _badness(view: CaseView) -> tuple[bool, bool, float, bool, bool]:
@@ -108,8 +124,7 @@ def _highlight(view: CaseView, result: Result) -> Highlight:
         view.case.id,
         result.environment,
         panels.mark_of(result),
-        panels.brief(values.shown(view.case.value, view.digits)),
-        panels.brief(values.outcome(result, view.digits)),
+        *panels.in_brief(view.case.value, result, view.digits),
         reason or panels.in_short(result.steps) or result.reason or "",
     )
 
@@ -125,7 +140,7 @@ def _entries(view: CaseView, column: Column) -> list[Entry]:
     return [
         Entry(
             panels.mark_of(r),
-            panels.brief("aligned " * bool(r.target) + values.outcome(r, view.digits)),
+            "aligned " * bool(r.target) + panels.in_brief(view.case.value, r, view.digits)[1],
             r.latent if r.verdict == "agrees" else panels.moved_by(r.steps),
         )
         for r in view.results
@@ -144,26 +159,24 @@ def call_panels(view: CaseView, column: Column) -> list[Panel]:
     ]
 
 
-def _direct(view: CaseView, result: Result) -> Panel:
-    case, digits = view.case, view.digits
-    panel = panels.call_panel("Direct call", result, digits)
-    start, end = Named(REFERENCE, case.value), Named(result.library, view.own_part(result.value))
-    sides = [(REFERENCE, case.definition), (result.library, result.definition)]
-    return replace(
-        panel,
-        stages=figures.waterfall(start, result.steps, end, digits) if result.steps else (),
-        figures=[
-            *figures.drawn(case, start, Named(result.library, result.value), digits),
-            *panels.latent_table(result.latent, sides),
-        ],
+def _sides(view: CaseView, result: Result) -> tuple[Side, Side]:
+    return (
+        Side(REFERENCE, view.case.value, view.case.definition),
+        Side(result.library, view.own_part(result.value), result.definition),
     )
+
+
+def _direct(view: CaseView, result: Result) -> Panel:
+    panel = panels.call_panel("Direct call", result, view.digits)
+    return panels.explained(panel, view.case, result, *_sides(view, result), view.digits)
 
 
 def _aligned(view: CaseView, result: Result, direct: Sequence[Result]) -> Panel:
     panel = panels.call_panel(f"To get {view.target_of(result)}", result, view.digits)
-    repeated = result.target == THE_CASE and result.code in {r.code for r in direct if r.code}
-    if repeated and result.verdict == "agrees":
-        notes = [*panel.notes, "The direct call above is the recipe."]
-        return Panel(panel.heading, panel.mark, notes=notes)
+    if result.target == THE_CASE and result.verdict == "agrees":
+        if result.code in (each.code for each in direct):
+            notes = [*panel.notes, "The direct call above is the recipe."]
+            return Panel(panel.heading, panel.mark, notes=notes)
+        panel = replace(panel, figures=figures.latent_table(result.latent, *_sides(view, result)))
     steps = [f"Around the call: {'; '.join(result.recipe)}."] * bool(result.recipe)
     return replace(panel, notes=[*steps, *panel.notes])

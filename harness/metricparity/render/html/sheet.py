@@ -166,6 +166,7 @@ class Sheet:
     rows: Sequence[Row]
     """The worst first."""
     highlights_title: str
+    highlights_note: str
     highlights: Sequence[Highlight]
     row_noun: str = "case"
     footings: Mapping[str, Sequence[str]] = field(default_factory=dict)

@@ -6,12 +6,15 @@ const number = (count) => count.toLocaleString("en");
 const plural = (count) => `${sheet.row_noun}${count === 1 ? "" : "s"}`;
 const filterBy = (changes, how) => choose({ ...changes, page: "" }, how);
 
+const columnHead = (column) =>
+  el("th", { scope: "col", title: column.about }, column.library, " ", el("small", {}, column.version));
+
 function entryLine(entry) {
   const mark = marks.get(entry.mark);
   const wanted = hasConvention(entry) && hasVerdict(entry);
   return el("span", { class: `entry ${mark.tone} ${wanted ? "" : "aside"}` },
     markIcon(mark),
-    entry.text && el("b", {}, entry.text),
+    entry.text && el("b", { title: entry.text }, entry.text),
     el("small", {}, mark.word));
 }
 
@@ -33,7 +36,7 @@ function caseRow(row, columns) {
     el("th", { scope: "row" },
       button({ tabindex: -1, onclick: () => choose({ case: row.id, in: "" }) },
         el("span", { class: "name" }, breakable(row.id)),
-        row.title && el("small", { title: row.title }, row.title))),
+        row.title && el("small", { title: row.title }, prose(row.title)))),
     el("td", { class: "base", "data-column": sheet.base }, el("span", { title: row.base }, row.base)),
     columns.map((index) => caseCell(row, index)));
 }
@@ -73,7 +76,7 @@ function drawCases() {
 
   const all = sheet.rows.length;
   const share = rows.length < all ? `${number(rows.length)} of ` : "";
-  byId("count").textContent = `${share}${number(all)} ${plural(all)}`;
+  byId("count").textContent = `${share}${number(all)} ${plural(all)}${rows.length ? "" : " match"}`;
   byId("clear").hidden = !Object.keys(NO_FILTERS).some((name) => state[name].length);
   for (const name of ["q", "metric", "convention", "sort"]) byId(name).value = state[name];
   for (const name of ["library", "verdict"]) {
@@ -119,6 +122,7 @@ function startCases() {
 
   const used = new Set(entries.map((entry) => entry.mark));
   const usedMarks = sheet.marks.filter((mark) => used.has(mark.id));
+  byId("fields").hidden = sheet.rows.length < 2;
   byId("library").hidden = sheet.columns.length < 2;
   put(byId("library"), sheet.columns.map((column) => toggle("library", column.id, columnTitle(column))));
   put(byId("verdict"), usedMarks.map((mark) =>

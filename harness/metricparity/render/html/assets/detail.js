@@ -39,9 +39,9 @@ function panelSection(panel, { setup, runnable }) {
   return el("section", { class: "panel" },
     el("div", { class: "panel-head" }, el("h3", {}, panel.heading), mark && badge(mark)),
     (panel.label || panel.value) &&
-      el("p", { class: "call" }, el("code", {}, panel.label), el("b", {}, panel.value)),
+      el("p", { class: "call" }, el("code", {}, panel.label), el("b", { class: panel.value.length > 24 ? "long" : "" }, panel.value)),
     mark && mark.tone !== "fine" && el("p", {}, mark.meaning),
-    panel.notes.map((note) => el("p", { class: "muted" }, note)),
+    panel.notes.map((note) => el("p", { class: "muted" }, prose(note))),
     panel.stages.length > 0 && waterfall(panel.stages),
     panel.figures.length > 0 && el("div", { class: "figures" }, panel.figures.map(figure)),
     panel.error && el("pre", { class: "raised loud" }, panel.error),
@@ -77,22 +77,24 @@ function detailHead(row, column) {
       id: `tab-${index}`,
       class: "chip",
       title: mark?.word,
+      "aria-label": [columnTitle(sheet.columns[index]), mark?.word].filter(Boolean).join(": "),
       "aria-pressed": index === column,
       onclick: () => choose({ in: id }, { replace: true }),
     }, mark && el("span", { class: mark.tone }, markIcon(mark)), columnTitle(sheet.columns[index]));
   };
-  return el("header", {},
-    el("div", { class: "detail-top" },
+  return [
+    el("header", { class: "detail-top" },
       el("h2", { id: "detail-title", tabindex: -1 }, breakable(row.id)),
       move("previous", "↑", `Previous ${sheet.row_noun}`, rows[at - 1]),
       move("next", "↓", `Next ${sheet.row_noun}`, rows[at + 1]),
-      button({ id: "close", "aria-label": "Close", title: "Close", onclick: closeDetail }, icon("loud"))),
-    row.title && el("p", {}, row.title),
-    row.base && el("p", { class: "muted" }, `${sheet.base} gives `, el("b", {}, row.base)),
-    el("div", { class: "chips", role: "group", "aria-label": "Library" }, sheet.columns.map(tab)));
+      button({ id: "close", "aria-label": "Close", title: "Close", onclick: closeDetail }, icon("close"))),
+    el("div", { class: "detail-about" },
+      row.title && el("p", {}, prose(row.title)),
+      row.base && el("p", { class: "muted" }, `${sheet.base}: `, el("b", {}, row.base)),
+      el("div", { class: "chips", role: "group", "aria-label": "Library" }, sheet.columns.map(tab))),
+  ];
 }
 
-const rank = (entry) => sheet.marks.indexOf(marks.get(entry.mark));
 const worstFirst = (entries) => entries.toSorted((one, other) => rank(one) - rank(other));
 
 /** The column to open when a link names none. */
@@ -119,6 +121,7 @@ async function drawDetail() {
       inputsSection(detail))));
   if (!dialog.open) dialog.showModal();
   (byId(focused) ?? byId("detail-title")).focus();
+  dialog.querySelector('[aria-pressed="true"]')?.scrollIntoView({ inline: "center" });
   dialog.scrollTop = 0;
 }
 

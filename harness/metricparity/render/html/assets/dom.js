@@ -38,16 +38,15 @@ const badge = (mark) => el("span", { class: `badge ${mark.tone}` }, markIcon(mar
 
 const columnTitle = (column) => `${column.library} ${column.version}`.trim();
 
-const columnHead = (column) =>
-  el("th", { scope: "col", title: column.about },
-    el("span", { class: "library" }, column.library, " ", el("small", {}, column.version)));
-
 const factList = (facts) =>
   el("dl", { class: "facts" },
     facts.map(([name, fact]) => [el("dt", {}, name), el("dd", {}, fact)]));
 
 /** A name that may break after its slashes and underscores. */
 const breakable = (name) => name.split(/(?<=[/_])/).flatMap((part) => [part, el("wbr")]);
+
+/** A sentence in which backticks set off code. */
+const prose = (text) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? el("code", {}, part) : part));
 
 /** The lines of JSON that page.py packed into an element. */
 async function unpack(id) {

@@ -23,7 +23,7 @@ function waterfall(stages) {
     stage?.scalar && el("i", { class: `thread ${half}`, "--at": place(stage.points[0]) });
   const row = (stage, index) =>
     el("li", {},
-      el("div", { class: "stage" }, el("b", {}, stage.label), stage.why.map((why) => el("p", {}, why))),
+      el("div", { class: "stage" }, el("b", {}, stage.label), stage.why.map((why) => el("p", {}, prose(why)))),
       points.length > 0 && el("div", { class: "track", "aria-hidden": true, "--zero": place(0) },
         thread(stages[index - 1], "upper"),
         index < stages.length - 1 && thread(stage, "lower"),

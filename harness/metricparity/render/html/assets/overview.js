@@ -1,8 +1,8 @@
 // The first screen: the heat map, and the largest differences.
 
-const METRICS_AT_FIRST = 13;
+const METRICS_AT_FIRST = 12;
 
-/** Marks of one tone share an icon in the heat map: that of the tone, unless no mark has it. */
+/** A tick would say "right" where a check can only say "unchanged". */
 function toneIcon(tone) {
   const first = sheet.marks.find((mark) => mark.tone === tone);
   return icon(tone === "fine" && first.icon ? first.icon : tone);
@@ -17,7 +17,7 @@ function showCases(filters) {
 function heatCell(metric, { tone, count, total, parts, spoken }, index) {
   const column = sheet.columns[index];
   const label = `${metric || "All metrics"} in ${columnTitle(column)}: ${spoken}`;
-  const strip = Object.entries(parts).map(([part, size]) => el("i", { class: part, "--size": size }));
+  const others = ["silent", "loud", "lucky"].filter((other) => other !== tone && parts[other]);
   return el("td", {},
     button({
       class: `heat ${tone}`,
@@ -27,9 +27,20 @@ function heatCell(metric, { tone, count, total, parts, spoken }, index) {
       "--share": total ? count / total : 0,
       onclick: () => showCases({ metric, library: [column.id] }),
     },
-    el("span", { class: "figure" }, toneIcon(tone),
+    el("span", { class: "worst" }, toneIcon(tone),
       total > 0 && el("span", {}, `${count}`, el("small", {}, `/${total}`))),
-    el("span", { class: "strip" }, strip)));
+    el("span", { class: "others" }, others.map((other) => el("span", {}, icon(other), `${parts[other]}`)))));
+}
+
+/** Each library once, over its versions. */
+function heatHead() {
+  const libraries = Map.groupBy(sheet.columns, (column) => column.library);
+  const library = ([name, versions]) =>
+    el("th", { scope: "colgroup", colspan: versions.length }, el("span", {}, name));
+  const version = (column) => el("th", { scope: "col", title: column.about }, column.version);
+  return el("thead", {},
+    el("tr", { class: "libraries" }, el("td"), [...libraries].map(library)),
+    el("tr", { class: "versions" }, el("td"), sheet.columns.map(version)));
 }
 
 function heatRow({ metric, cells }) {
@@ -44,7 +55,7 @@ function drawHeat(all) {
   const footing = ([name, texts]) =>
     el("tr", {}, el("th", { scope: "row" }, name), texts.map((text) => el("td", {}, text)));
   putGrid(byId("heat-table"),
-    el("thead", {}, el("tr", {}, el("td"), sheet.columns.map(columnHead))),
+    heatHead(),
     el("tbody", {}, [whole, ...(all ? metrics : metrics.slice(0, METRICS_AT_FIRST))].map(heatRow)),
     el("tfoot", {}, Object.entries(sheet.footings).map(footing)));
   const more = byId("heat-more");
@@ -61,23 +72,24 @@ function highlight({ row, column, mark: id, before, after, why }) {
     button({ onclick: () => choose({ case: row, in: column }) },
       el("span", { class: "name" }, row),
       el("span", { class: "numbers" },
-        before && el("span", { class: "muted" }, `${before} →`),
+        before && [el("span", { class: "muted" }, before), el("i", { class: "muted" }, "→")],
         el("b", { class: mark.tone }, after || "nothing")),
       el("span", { class: "why" }, el("span", { class: mark.tone }, markIcon(mark)),
         el("span", { class: "unseen" }, mark.word), ` ${who}`, why && ` · ${why}`)));
 }
 
 function startOverview() {
-  put(byId("notices"), sheet.notices.map((notice) => el("p", { class: "notice" }, notice)));
+  put(byId("notices"), sheet.notices.map((notice) => el("p", { class: "notice" }, prose(notice))));
   // With one row for each metric, the table below says all that a heat map would.
   byId("heat").hidden = sheet.heat.metrics.length >= sheet.rows.length || !sheet.columns.length;
   const used = new Set(sheet.rows.flatMap((row) => row.cells.flat()).map((e) => marks.get(e.mark).tone));
   put(byId("heat-key"), Object.entries(sheet.tones).filter(([tone]) => used.has(tone)).map(
     ([tone, word]) => el("li", {}, el("span", { class: tone }, toneIcon(tone)), word)));
-  byId("heat-table").style.setProperty("--columns", sheet.columns.length);
+  byId("heat").style.setProperty("--columns", sheet.columns.length);
   arrowKeys(byId("heat-table"));
   drawHeat(false);
   byId("highlights").hidden = !sheet.highlights.length;
   byId("highlights-title").textContent = sheet.highlights_title;
+  byId("highlights-note").textContent = sheet.highlights_note;
   put(byId("highlights-list"), sheet.highlights.map(highlight));
 }

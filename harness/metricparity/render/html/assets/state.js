@@ -5,6 +5,9 @@ const marks = new Map(sheet.marks.map((mark) => [mark.id, mark]));
 const rowsById = new Map(sheet.rows.map((row) => [row.id, row]));
 const columnIndex = (id) => sheet.columns.findIndex((column) => column.id === id);
 
+const tones = [...new Set(sheet.marks.map((mark) => mark.tone))];
+const rank = (entry) => tones.indexOf(marks.get(entry.mark).tone);
+
 const NO_FILTERS = { q: "", metric: "", convention: "", library: [], verdict: [] };
 const BLANK = { ...NO_FILTERS, sort: "", page: "", case: "", in: "", theme: "" };
 
@@ -65,13 +68,17 @@ function filtered() {
   const terms = state.q.toLowerCase().split(/\s+/).filter(Boolean);
   const columns = shownColumns();
   const counts = new Map();
-  const rows = sheet.rows.filter((row) => {
-    if (state.metric && row.metric !== state.metric) return false;
-    if (!terms.every((term) => row.words.includes(term))) return false;
+  const worst = new Map();
+  for (const row of sheet.rows) {
+    if (state.metric && row.metric !== state.metric) continue;
+    if (!terms.every((term) => row.words.includes(term))) continue;
     const entries = columns.flatMap((index) => row.cells[index]).filter(hasConvention);
     for (const { mark } of entries) counts.set(mark, (counts.get(mark) ?? 0) + 1);
-    return entries.some(hasVerdict) || !sheet.columns.length;
-  });
-  if (state.sort === "id") rows.sort((one, other) => (one.id < other.id ? -1 : 1));
+    const wanted = entries.filter(hasVerdict);
+    if (wanted.length || !sheet.columns.length) worst.set(row, Math.min(99, ...wanted.map(rank)));
+  }
+  // The sort is stable, so within a tone the largest differences stay first.
+  const rows = [...worst.keys()].sort((one, other) =>
+    state.sort === "id" ? (one.id < other.id ? -1 : 1) : worst.get(one) - worst.get(other));
   return { rows, counts };
 }
