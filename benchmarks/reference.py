@@ -51,6 +51,12 @@ def quantities(random: np.random.Generator, rows: int) -> Arrays:
     return truth, truth * random.uniform(0.7, 1.3, rows)
 
 
+def rankings(random: np.random.Generator, values: int) -> Arrays:
+    """As many queries as each has items, which suits scikit-learn's loop over the queries."""
+    side = round(values**0.5)
+    return tuple(array.reshape(side, side) for array in binary_scores(random, side**2))
+
+
 MACRO = {"average": "macro"}
 
 # Our metric and its conventions, the inputs, and scikit-learn's call for the same definition.
@@ -82,6 +88,11 @@ EVERY: list[tuple[str, dict[str, Any], Callable[..., Arrays], Callable[..., Any]
     ("r2", {}, quantities, sk.r2_score),
     ("explained_variance", {}, quantities, sk.explained_variance_score),
     ("tweedie_deviance", {"power": 1}, quantities, partial(sk.mean_tweedie_deviance, power=1)),
+    ("dcg", {}, rankings, sk.dcg_score),
+    ("ndcg", {}, rankings, sk.ndcg_score),
+    ("label_ranking_average_precision", {}, rankings, sk.label_ranking_average_precision_score),
+    ("ranking_loss", {}, rankings, sk.label_ranking_loss),
+    ("coverage_error", {}, rankings, sk.coverage_error),
 ]
 
 LARGE = [

@@ -152,7 +152,7 @@ def test_a_whole_weight_repeats_its_query(summary, function, empty):
             if any(grade for _, _, grade in items):
                 values += [value(formula, sorted(items, key=lambda i: -i[0]), k)] * weight
             elif empty != "skipped":
-                values += [empty == "one"] * weight
+                values += [float(empty == "one")] * weight
         stated = {"over_queries": summary, "empty_query": empty, "sample_weight": weights}
         found = computed(formula, truth, scores, k, **stated)
         assert found == pytest.approx(function(values or [0]))

@@ -26,6 +26,9 @@ Key = Annotated[
     str | None,
     _text("--key", "COL", "The ids that match the two files' rows, or none to pair them in order."),
 ]
+Query = Annotated[
+    str | None, _text("--query", "COL", "For rankings with a row for each item: their query.")
+]
 Sheet = Annotated[str | None, _text("--sheet", "NAME", "The sheet of a workbook.")]
 BatchSize = Annotated[int | None, _text("--batch-size", "N", "Rows for each update.")]
 Classes = Annotated[

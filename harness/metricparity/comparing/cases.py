@@ -17,6 +17,7 @@ from metricparity.model.classification import TASKS
 from metricparity.model.conventions import Setting, Settings
 from metricparity.model.definition import Metric
 from metricparity.model.inputs import SEGMENTATION, is_matrix
+from metricparity.model.rankings import RANKINGS
 from metricparity.model.values import Bounds
 from metricparity.reference.metrics import METRICS
 from metricparity.reference.stating import objections
@@ -134,8 +135,10 @@ def _stated_by(call: StatedCall, metric: Metric, reading: Reading) -> Settings:
 
 
 def _usual_metrics(given: Given) -> list[Metric]:
+    if given.task in RANKINGS.tasks:
+        return [METRICS[name] for name in RANKINGS.usual]
     classifies = given.task in (*TASKS, SEGMENTATION) if given.task else _holds_labels(given)
-    kinds = dict.fromkeys(metric.takes for metric in METRICS.values())
+    kinds = dict.fromkeys(m.takes for m in METRICS.values() if m.takes is not RANKINGS)
     fitting = [kind for kind in kinds if ("logits" in kind.predictions) == classifies]
     fitting.sort(key=lambda kind: ("labels" not in kind.predictions, len(kind.tasks)))
     return [METRICS[name] for name in dict.fromkeys(n for kind in fitting for n in kind.usual)]
@@ -146,7 +149,7 @@ def _is_usual(case: Case) -> bool:
     inputs, kind = case.inputs, case.definition.metric.takes
     if SEGMENTATION in kind.tasks:
         return inputs.task == SEGMENTATION
-    return not inputs.scores or inputs.y_pred.dtype.kind == "f"
+    return kind is RANKINGS or not inputs.scores or inputs.y_pred.dtype.kind == "f"
 
 
 def _holds_labels(given: Given) -> bool:

@@ -98,4 +98,10 @@ def _check_padding(truth: Array) -> None:
         raise InputError(f"row {bare[0] + 1} of y_true has only padding. Leave it out.", "y_true")
 
 
-RANKINGS = InputKind(read_rankings, (TASK,), PREDICTIONS, case_dtype="float32")
+RANKINGS = InputKind(
+    read_rankings,
+    (TASK,),
+    PREDICTIONS,
+    case_dtype="float32",
+    usual=("ndcg", "mean_average_precision", "reciprocal_rank", "recall_at_k"),
+)

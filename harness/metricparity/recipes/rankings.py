@@ -3,8 +3,10 @@
 from typing import Any
 
 from metricparity.model.rankings import Rankings
+from metricparity.model.values import Bounds
 from metricparity.recipes.goal import Goal, Layout, need
 from metricparity.recipes.source import literal
+from metricparity.reference.evaluation import value_of
 from metricparity.reference.stages.ordering import STRICT_TIES
 
 _DISTINCT_IN_FLOAT32 = 2**23
@@ -27,9 +29,18 @@ def _row_per_query(goal: Goal) -> Goal:
     return goal.preparing("one long query", true=true, pred=pred, untied=False)
 
 
+def _ties_settled(goal: Goal) -> Goal:
+    """Where no tie decides, any order of the ties gives the value."""
+    if goal.effective.get("ties") != "unspecified":
+        return goal
+    need(not isinstance(value_of(goal.definition, goal.inputs), Bounds))
+    return goal.asking(ties=goal.definition.metric.by_name["ties"].default)
+
+
 def regraded(goal: Goal) -> Goal:
     """Turns grades into gains, or into 0 and 1. Padding that is dropped stays negative."""
-    goal = goal.then(_row_per_query)
+    need(isinstance(goal.inputs, Rankings))
+    goal = goal.then(_row_per_query, _ties_settled)
     inputs, effective, true = ranked(goal), goal.effective, goal.names.true
     level, counted = effective.get("relevant"), effective.get("padding") == "counted"
     if effective.get("gain") == "exponential":

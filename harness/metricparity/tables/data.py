@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from metricparity.errors import InputError
+from metricparity.model import rankings
 from metricparity.model.arrays import Given
 from metricparity.model.definition import InputKind
 from metricparity.model.inputs import Inputs, Label, is_matrix
@@ -19,6 +20,8 @@ class DataFlags:
     true_file: Path | None = None
     key: str | None = None
     """The column by which the rows of two files are matched."""
+    query: str | None = None
+    """The column that groups a row for each item into the queries of a ranking."""
     sheet: str | None = None
     batch_size: int | None = None
     task: str | None = None
@@ -67,7 +70,8 @@ class Data:
         data = self.suited_to(kind)
         given = replace(data.given, stated=stated)
         if "logits" in kind.predictions:
-            data._check_scores()
+            if rankings.TASK not in kind.tasks:  # A ranking takes scores of any size.
+                data._check_scores()
             return given
         if not data.typed and given.y_pred.dtype.kind == given.y_true.dtype.kind == "i":
             # Text does not tell 3 from 3.0, and quantities are floats.

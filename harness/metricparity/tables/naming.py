@@ -17,7 +17,7 @@ _WORDS: dict[Role, str] = {
     "forecast estimate hyp hypothesis hypotheses candidate 预测 预测值 预测标签 预测类别",
     "true": "true truth actual actuals gold gt target targets ref reference references observed "
     "expected ytrue groundtruth 真实 真实值 真实标签 真实类别 实际值",
-    "label": "label labels class y ytest 标签 类别",
+    "label": "label labels class relevance y ytest 标签 类别",
     "key": "id idx index guid uid",
     "weight": "weight weights",
 }

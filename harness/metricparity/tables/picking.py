@@ -11,6 +11,7 @@ from metricparity.model.inputs import Array, Label, is_matrix, is_whole
 from metricparity.tables import scores
 from metricparity.tables.cells import DECIMAL_COMMAS, column
 from metricparity.tables.data import Data, DataFlags, listed
+from metricparity.tables.grouping import by_query
 from metricparity.tables.joining import truth_order
 from metricparity.tables.naming import are_siblings, named, remainders, role_of, with_role, words
 from metricparity.tables.shaping import shaped
@@ -24,12 +25,15 @@ def pick(table: Table, truth: Table, flags: DataFlags, text: bool) -> Data:
     true = _truth_names(truth, flags, alone=truth is not table)
     weighing = table if not flags.weight or _has(table, flags.weight) else truth
     weight = named(flags.weight, weighing.names, "--weight", weighing.title) if flags.weight else []
-    taken = weight + (true if truth is table else [])
+    query = named(flags.query, table.names, "--query", table.title) if flags.query else []
+    taken = weight + query + (true if truth is table else [])
     labels, scored = _prediction_names(table, flags, taken, alone=truth is not table)
     table.load([*labels, *scored, *(name for name in taken if name in table.names)])
     picker = _Picker(table, truth, flags, text, true, [*true, *labels, *scored])
     if weight:
         picker.weigh(weighing, weight)
+    if query:
+        return picker.rankings(scored or labels, query)
     if not labels:
         return picker.data(scored)
     data = picker.data(labels)
@@ -62,7 +66,7 @@ def _unnamed(table: Table) -> list[str]:
 def _truth_names(table: Table, flags: DataFlags, alone: bool) -> list[str]:
     if flags.true:
         return scores.in_class_order(named(flags.true, table.names, "--true", table.title))
-    free = [name for name in table.names if name not in (flags.pred, flags.weight)]
+    free = [name for name in table.names if name not in (flags.pred, flags.weight, flags.query)]
     found = with_role(free, "true") or with_role(free, "label")
     if alone and not found and len(_unnamed(table)) == 1:
         return _unnamed(table)
@@ -161,8 +165,21 @@ class _Picker:
         if not flags.weight:
             unused = with_role(table.names, "weight")[:1]
             notes += [f"{name!r} was not used; --weight would use it." for name in unused]
-        given = Given(
-            truth,
+        return self._stated(self._given(names, y_pred, classes), names, notes)
+
+    def rankings(self, names: list[str], query: list[str]) -> Data:
+        if len(names) > 1:
+            raise _ask(self._table, "prediction", "--pred", names)
+        items = self._given(names, self._array(self._table, names), None)
+        given, note = by_query(items, self._array(self._table, query))
+        return self._stated(given, names, [*self._notes, note])
+
+    def _given(
+        self, names: list[str], y_pred: Array, classes: int | Sequence[Label] | None
+    ) -> Given:
+        flags = self._flags
+        return Given(
+            self._y_true,
             y_pred,
             self._weights,
             flags.batch_size,
@@ -170,6 +187,9 @@ class _Picker:
             flags.prediction.lower() if flags.prediction else _form(names, y_pred),
             classes,
         )
+
+    def _stated(self, given: Given, names: list[str], notes: list[str]) -> Data:
+        flags, table = self._flags, self._table
         files = {"predictions": table, **({} if self._truth is table else {"truth": self._truth})}
         return Data(
             given=shaped(given, flags),

@@ -7,10 +7,12 @@ from metricparity.model.inputs import Array
 from metricparity.recipes.goal import Goal, Layer, Split, after, need
 from metricparity.recipes.rankings import as_ranks, padding_last, ranked, regraded
 from metricparity.recipes.source import Names, indented
+from metricparity.reference.metrics import METRICS
 
 MAX_QUERIES = 5_000
 """The longest loop. Keras takes some milliseconds to make each metric."""
 
+_FROM_LABEL_RANKING = {"mean_average_precision": "label_ranking_average_precision"}
 _FILL = {"zero": "0.0", "one": "1.0", "skipped": "0.0"}
 
 
@@ -65,6 +67,15 @@ def _beyond_the_list(goal: Goal) -> Goal:
     need(k != "all" and k > items and goal.effective.get("empty_query") != "one")
     layer = Layer("rescale to k", after=(f"result = result * {items} / {k}",))
     return goal.wrapped(layer).asking(top_k=items)
+
+
+def _as_label_ranking(goal: Goal) -> Goal:
+    """On whole lists without ties, the label-ranking average precision is the MAP."""
+    need(goal.definition.metric.name in _FROM_LABEL_RANKING)
+    goal = goal.then(regraded, padding_last, as_ranks)
+    need(goal.effective["top_k"] == "all" and ranked(goal).untied)
+    metric = METRICS["label_ranking_average_precision"]
+    return replace(goal, definition=metric.define(goal.inputs, goal.definition.settings))
 
 
 @dataclass(frozen=True)
@@ -145,6 +156,8 @@ SPLITS = (
     Split(3, after(_mean_of_answered)),
     Split(4, after(_mean_of_answered, after(_beyond_the_list))),
     Split(4, after(_mean_as_pooled)),
+    Split(5, after(_as_label_ranking), _FROM_LABEL_RANKING),
+    Split(6, after(_as_label_ranking, after(_mean_of_answered)), _FROM_LABEL_RANKING),
     Split(7, _query_by_query),
     Split(8, after(regraded, after(padding_last, _query_by_query))),
     Split(9, after(_beyond_the_list, _query_by_query)),

@@ -184,10 +184,13 @@ class Lists:
             starts, sizes = self._groups
             means = np.add.reduceat(found.ravel(), starts, dtype=np.float64) / sizes
             return np.asarray(means.repeat(sizes).reshape(found.shape))
-        if self.ties in ("first", "last"):
-            keys = order
-        else:
-            keys = found if found.dtype == bool else np.unique(found, return_inverse=True)[1]
+        if self.ties in ("worst", "best") and found.dtype == bool:  # This needs no second sort.
+            starts, sizes = self._groups
+            hits, places = np.add.reduceat(found.ravel(), starts, dtype=int), np.arange(found.size)
+            if self.ties == "best":
+                return np.less(places, (starts + hits).repeat(sizes)).reshape(found.shape)
+            return np.less_equal((starts + sizes - hits).repeat(sizes), places).reshape(found.shape)
+        keys = order if self.ties in ("first", "last") else np.unique(found, return_inverse=True)[1]
         keys = keys.reshape(found.shape).astype(np.int64)
         rising = keys if self.ties in ("first", "worst") else -keys
         places = opens.cumsum(axis=1) * (int(keys.max()) + 1) + rising
