@@ -38,6 +38,7 @@ def main() -> None:
     record = clean_run(list(ADAPTERS))
     write_whole(ROOT / "reports/run.json.gz", record.to_json())
     write_whole(ROOT / "reports/matrix.md", record.to_markdown())
+    write_whole(ROOT / "reports/matrix.html", record.to_html())
     every = clean_run(RELEASES)
     ids = {case.id for case in every.cases}
     print(update_file(ROOT / "reports/baseline.json", every, ids, prune=True)[1])

@@ -4,6 +4,7 @@ from markdown_it import MarkdownIt
 from metricparity.cases.reader import read_cases
 from metricparity.record import FAILURES
 from metricparity.render import Run
+from metricparity.render.html.page import unpacked
 from metricparity.render.overview import Overview
 from metricparity.running.pipeline import run_in
 from tests.support import ROOT
@@ -16,6 +17,13 @@ def committed():
 
 def test_the_committed_matrix_renders_from_the_committed_record(committed):
     assert (ROOT / "reports/matrix.md").read_text(encoding="utf-8") == committed.to_markdown()
+
+
+def test_the_committed_page_renders_from_the_committed_record(committed):
+    page = (ROOT / "reports/matrix.html").read_text(encoding="utf-8")
+    stale = unpacked(page) != unpacked(committed.to_html())
+    assert not stale, "run scripts/regenerate.py"
+    assert len(page.encode()) < 1_500_000
 
 
 def test_the_committed_record_is_a_clean_run_of_todays_corpus(committed, corpus):

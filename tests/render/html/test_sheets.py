@@ -1,0 +1,108 @@
+import sys
+
+import pytest
+
+import metricparity
+from metricparity.record import Step
+from metricparity.render import Run
+from metricparity.render.html import figures
+from metricparity.render.html.figures import Side
+from metricparity.render.html.heat import heat_map
+from metricparity.render.html.page import unpacked
+from metricparity.render.html.runs import run_sheet
+from metricparity.render.overview import Overview
+
+
+def edited(record, wanted, **changes):
+    results = [r.model_copy(update=changes) if wanted(r) else r for r in record.results]
+    return record.model_copy(update={"results": results})
+
+
+def test_a_saved_record_gives_the_same_bytes_in_another_process(record, cli, write, tmp_path):
+    saved = write(record.to_json(), "run.json")
+    assert cli("report", saved, "--out", "m.HTML", PYTHONHASHSEED=1).returncode == 0
+    printed = cli("report", saved, "--format", "html", PYTHONHASHSEED=2).stdout
+    assert (tmp_path / "m.HTML").read_text(encoding="utf-8") == printed
+    assert printed == Run.model_validate_json(record.to_json()).to_html() == record.to_html()
+
+
+def test_the_heat_map_counts_what_the_other_reports_count(record):
+    sheet = run_sheet(record)
+    for tally, heat in zip(Overview(record).tallies, heat_map(sheet).whole.cells, strict=True):
+        assert heat.parts.get("lucky", 0) == tally.lucky
+        assert heat.parts.get("fine", 0) == tally.direct["agrees"] - tally.lucky
+
+
+@pytest.mark.parametrize(
+    ("changes", "tone"),
+    [
+        ({"verdict": "agrees", "latent": ["average"]}, "lucky"),
+        ({"verdict": "unsupported", "has_api": True}, "unknown"),
+        ({"verdict": "unavailable"}, "unknown"),
+    ],
+)
+def test_one_doubtful_call_keeps_a_library_from_looking_fine(record, changes, tone):
+    fine = edited(record, lambda r: True, verdict="agrees", latent=[])
+    first = next(r for r in fine.results if r.library == "scikit-learn" and r.mode == "direct")
+    before, after = (
+        heat_map(run_sheet(each)).whole.cells[0]
+        for each in (fine, edited(fine, lambda r: r is first, **changes))
+    )
+    assert (before.tone, after.tone, after.count) == ("fine", tone, 1)
+
+
+@pytest.mark.parametrize(("library", "mode"), [("reference", "direct"), ("mindspore", "aligned")])
+def test_a_failure_comes_first_wherever_it_is(record, library, mode):
+    wanted = ("mae/weighted-outputs", library, mode)
+    failing = edited(record, lambda r: (r.case, r.library, r.mode) == wanted, verdict="unexplained")
+    sheet = run_sheet(failing)
+    assert (sheet.failed, sheet.headline) == (True, "1 of 8 cases failed")
+    assert sheet.rows[0].id == sheet.highlights[0].row == wanted[0]
+    column = [column.library for column in sheet.columns].index(library)
+    assert "unexplained" in [entry.mark for entry in sheet.rows[0].cells[column]]
+
+
+def test_a_run_in_which_no_library_ran_claims_no_agreement():
+    record = metricparity.run(lib=f"sklearn@{sys.executable}", case="r2/small-targets")
+    if not record.environments[0].unavailable:
+        pytest.skip("this interpreter has scikit-learn")
+    sheet = run_sheet(record)
+    assert (sheet.failed, sheet.headline) == (True, "No library gave a value")
+    assert "is unavailable" in sheet.notices[0]
+
+
+def test_the_page_of_a_comparison_holds_no_rows():
+    scores = [0.123457, 0.876543, 0.654321, 0.234567]
+    record = metricparity.compare([0, 1, 1, 0], scores, ["roc_curve", "log_loss"], lib="sklearn")
+    text = unpacked(record.to_html())
+    assert "roc_curve(y_true, y_pred" in text
+    assert [score for score in scores if str(score)[:5] in text] == []
+
+
+def test_the_waterfall_of_a_mapping_follows_the_part_that_moves_most():
+    start, end = {"a": 0.5, "b": 0.25, "c": 1.0}, {"a": 0.6, "b": 0.75, "c": 1.0}
+    step = Step(convention="stemming", old="off", new="on", value=end)
+    stages = figures.waterfall(Side("x", start, None), [step], Side("y", end, None), 4)
+    assert [stage.points for stage in stages] == [[0.25], [0.75], [0.75]]
+    assert (stages[1].text, stages[1].delta) == ("a: 0.6\nb: 0.75", "b +0.5")
+
+
+ODD_VALUES = [
+    None,
+    float("nan"),
+    "<3 values>",
+    [],
+    {},
+    [[1.0, float("inf")], [0.0, 2.0]],
+    [[1.0], 2.0],
+    {"fpr": [0.0, float("nan")], "tpr": [[1.0], [0.5]]},
+    {"recall": [[0.0, 1.0]], "precision": [[1.0, 0.5]]},
+    {"recall": 0.5, "precision": {"low": None}},
+]
+
+
+@pytest.mark.parametrize("value", ODD_VALUES, ids=str)
+def test_a_value_of_any_shape_is_shown(record, value):
+    steps = [Step(convention="average", old="macro", new="none", value=value)]
+    odd = edited(record, lambda r: r.library == "mindspore", value=value, steps=steps)
+    assert "average: macro → none" in unpacked(odd.to_html())
