@@ -40,6 +40,8 @@ class Release:
 @dataclass(frozen=True, kw_only=True)
 class Adapter:
     name: str
+    title: str = ""
+    """Its name as its makers write it, if that is another."""
     aliases: tuple[str, ...] = ()
     package: str
     """The adapter's Python package. Its modules list `APIS`, `USUAL` and `DEFECTS`."""
@@ -58,6 +60,8 @@ class Adapter:
     """Variables that keep a user's settings out of a worker, given its folder. None unsets."""
     out_of_memory: tuple[str, ...] = ()
     """Its own exceptions for memory that it could not get."""
+    signed: Callable[[Call], Mapping[str, str]] = lambda call: {}
+    """For an API that a call's code does not name: a name for it, and the function's expression."""
     own_function: Usual | None = None
     """For `module:function`: its one API, in place of a package of records."""
 

@@ -20,6 +20,8 @@ class Defect:
     apis: tuple[str, ...]
     case: str | None
     """The id of its minimal case in the bundled corpus, unless that takes thousands of rows."""
+    large_inputs: str | None = None
+    """In that event: imports, an empty line, and the lines that build `y_true` and `y_pred`."""
 
 
 @dataclass(frozen=True)

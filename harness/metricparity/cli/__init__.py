@@ -8,7 +8,18 @@ from typing import Annotated
 import typer
 
 from metricparity import __version__
-from metricparity.cli import bisect, check, compare, envs, hunt, identify, listing, report, run
+from metricparity.cli import (
+    bisect,
+    check,
+    compare,
+    docs,
+    envs,
+    hunt,
+    identify,
+    listing,
+    report,
+    run,
+)
 from metricparity.errors import InputError
 
 BAD_INPUT = 2
@@ -29,6 +40,7 @@ app.command("identify")(identify.command)
 app.command("check")(check.command)
 app.command("bisect")(bisect.command)
 app.command("report")(report.command)
+app.command("docs")(docs.command)
 app.command("list")(listing.command)
 app.add_typer(envs.app, name="envs")
 

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Collection
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -25,14 +25,20 @@ from metricparity.record import REFERENCE, RunRecord
 MAX_BYTES = 256_000_000
 MAX_DEPTH = 32
 
+_Run = TypeVar("_Run", bound=RunRecord)
 _RESTORE = "Restore it from version control, or delete it and make it anew."
 
 
 def read_record(path: Path) -> RunRecord:
+    return read_as(path, RunRecord)
+
+
+def read_as(path: Path, model: type[_Run]) -> _Run:
+    """A run record, with the optional parts that `model` has."""
     document = _document(path)
     if "baseline" in document:
         raise InputError(f"{path} is a baseline, not a run record. Give it as --baseline.")
-    return _record(path, document)
+    return _record(path, document, model)
 
 
 def read_baseline(path: Path, or_record: bool = False) -> Baseline:
@@ -46,7 +52,7 @@ def read_baseline(path: Path, or_record: bool = False) -> Baseline:
     if not or_record:
         _require_format(path, document, baseline.FORMAT)
         raise InputError(f"{path} is not a baseline. `check --update` writes one, to a new file.")
-    old = merge({str(path): _record(path, document)})
+    old = merge({str(path): _record(path, document, RunRecord)})
     return updated(Baseline(), old, {case.id for case in old.cases})
 
 
@@ -125,10 +131,10 @@ def _require_format(path: Path, document: dict[str, Any], newest: int) -> None:
         )
 
 
-def _record(path: Path, document: dict[str, Any]) -> RunRecord:
+def _record(path: Path, document: dict[str, Any], model: type[_Run]) -> _Run:
     _require_format(path, document, record.FORMAT)
     try:
-        run = RunRecord.model_validate(document)
+        run = model.model_validate(document)
     except ValidationError as invalid:
         error = invalid.errors()[0]
         where = ".".join(map(str, error["loc"]))

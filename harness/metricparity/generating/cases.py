@@ -111,15 +111,15 @@ def _calls(
             quick = [api for api in apis if not api.slow] or apis
             api = chance.pick(apis if quick != apis and chance.sometimes(0.1) else quick)
             args = {
-                parameter.name: _argument(chance, parameter, inputs)
+                parameter.name: chance.pick(arguments_to_try(parameter, inputs))
                 for parameter in api.parameters
                 if parameter.default is REQUIRED or chance.sometimes(0.4)
             }
             yield StatedCall(adapter.name, api, args)
 
 
-def _argument(chance: Chance, parameter: Parameter, inputs: Inputs) -> Argument:
+def arguments_to_try(parameter: Parameter, inputs: Inputs) -> list[Argument]:
     classes = list(inputs.classes)
     fitting = [len(classes), inputs.columns, classes, classes[1:], classes[::-1], *classes]
     candidates = (*parameter.samples, *parameter.words, *fitting, *_COMMON_ARGUMENTS)
-    return chance.pick([candidate for candidate in candidates if parameter.takes(candidate)])
+    return [candidate for candidate in candidates if parameter.takes(candidate)]

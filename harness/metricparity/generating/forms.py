@@ -38,12 +38,14 @@ class Form:
     def of(cls, inputs: Inputs) -> Self:
         return cls(inputs.task, inputs.prediction, inputs.y_true.ndim, inputs.y_pred.ndim)
 
-    def __str__(self) -> str:
-        def shape(dimensions: int) -> str:
-            return {1: "(N,)", 2: "(N,C)"}.get(dimensions, f"{dimensions}-D")
+    @property
+    def shapes(self) -> list[str]:
+        """Of y_true and of y_pred."""
+        dimensions = (self.true_dimensions, self.pred_dimensions)
+        return [{1: "(N,)", 2: "(N,C)"}.get(count, f"{count}-D") for count in dimensions]
 
-        shapes = dict.fromkeys(map(shape, (self.true_dimensions, self.pred_dimensions)))
-        return f"{self.task} {self.prediction} {' and '.join(shapes)}"
+    def __str__(self) -> str:
+        return f"{self.task} {self.prediction} {' and '.join(dict.fromkeys(self.shapes))}"
 
 
 class _Steered:

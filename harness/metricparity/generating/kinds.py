@@ -30,20 +30,20 @@ class Sample:
 
 
 @cache
-def every_kind(kind: InputKind) -> tuple[Sample, ...]:
-    """Each plain form, and its variants that the family can read."""
+def every_kind(kind: InputKind, draw: int = 0) -> tuple[Sample, ...]:
+    """Each plain form, and its variants that the family can read. Each `draw` has other rows."""
     samples = []
     for form in plain_forms(kind):
-        if typical := _typical(kind, form):
+        if typical := _typical(kind, form, draw):
             for variant, given in _variants(typical):
                 with suppress(InputError):
                     samples.append(Sample(form, variant, given, kind.read(given)))
     return tuple(samples)
 
 
-def _typical(kind: InputKind, form: Form) -> Given | None:
+def _typical(kind: InputKind, form: Form, draw: int) -> Given | None:
     """The first draw that reads as the form, with float32 scores if it has scores."""
-    for number in range(20):
+    for number in range(20 * draw, 20 * (draw + 1)):
         with suppress(InputError):
             given = ordinary(kind, form, number)
             if form.prediction in ("probabilities", "logits"):

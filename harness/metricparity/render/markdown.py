@@ -23,9 +23,9 @@ def code_span(text: str) -> str:
     return escaped(text) if re.search(r"[`|]", text) or not text else f"`{text}`"
 
 
-def code_block(code: str) -> str:
+def code_block(code: str, language: str = "python") -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    return f"{fence}python\n{harmless(code)}\n{fence}"
+    return f"{fence}{language}\n{harmless(code)}\n{fence}"
 
 
 def table(head: Iterable[str], rows: Iterable[Iterable[object]]) -> str:

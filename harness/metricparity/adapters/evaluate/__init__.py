@@ -27,6 +27,8 @@ ADAPTER = Adapter(
     default_version="0.4.6",
     releases=(Release("0.4.6", companions={"scikit-learn": "1.9.1", **_FOR_TEXT}),),
     requirements=lambda version: (f"evaluate=={version}", *_FOR_SCRIPTS),
+    # `compute` takes any keyword, and hands it on to the script's `_compute`.
+    signed=lambda call: {f'evaluate.load("{call.api.name}").compute': "metric._compute"},
     probe=_PROBE,
     modules=("evaluate", "evaluate_modules"),
     variables=lambda folder: {

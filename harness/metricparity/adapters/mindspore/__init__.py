@@ -11,6 +11,7 @@ result = {"mindspore": mindspore.__version__}
 
 ADAPTER = Adapter(
     name="mindspore",
+    title="MindSpore",
     package=__name__,
     order=2,
     default_version="2.10.0",

@@ -29,6 +29,7 @@ def _requirements(version: str) -> tuple[str, ...]:
 
 ADAPTER = Adapter(
     name="tensorflow",
+    title="TensorFlow",
     aliases=("tf", "keras"),
     package=__name__,
     order=1,

@@ -53,6 +53,8 @@ RANK_OVERFLOW = Defect(
     versions="torchmetrics",
     apis=("SpearmanCorrCoef", "spearman_corrcoef"),
     case=None,
+    large_inputs='import numpy as np\n\ny_pred = np.arange(80_000, dtype="float32")\n'
+    "y_true = y_pred // 40_000",
 )
 
 OUTLIER_IS_NAN = Defect(
@@ -61,6 +63,8 @@ OUTLIER_IS_NAN = Defect(
     versions="torchmetrics",
     apis=("PearsonCorrCoef", "pearson_corrcoef", "ConcordanceCorrCoef", "concordance_corrcoef"),
     case=None,
+    large_inputs='import numpy as np\n\ny_true = np.zeros(3_000, dtype="float32")\n'
+    "y_true[0] = 1\ny_pred = y_true.copy()",
 )
 
 DEFECTS = (SMALL_SUMS, COSH_OVERFLOW, RANK_OVERFLOW, OUTLIER_IS_NAN)

@@ -1,0 +1,129 @@
+"""Picks, among the probes on which something shows, the one that shows it best."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+
+from metricparity.documenting.probes import Probe
+from metricparity.documenting.surveying import Meeting, Survey
+from metricparity.generating.forms import Form
+from metricparity.model.values import Value
+from metricparity.running.library import Library
+
+_ENOUGH_CANDIDATES = 60
+_READABLE = 60
+"""The most numbers that an example's inputs should hold."""
+
+
+def example_of(convention: str, meetings: Sequence[Meeting], ordinary: bool) -> Meeting | None:
+    """The smallest on which the convention moves the number, if possible as the only cause."""
+    small = (m for m in meetings if not m.probe.sample and m.probe.size <= _READABLE)
+    by_default_first = sorted(small, key=lambda meeting: not meeting.default)
+    showing = (meeting for meeting in by_default_first if convention in meeting.causes)
+    # An everyday difference is best shown with the values that it has every day.
+    usual = {_values(m, convention) for m in meetings if m.probe.is_ordinary and ordinary}
+
+    def rank(meeting: Meeting) -> tuple[object, ...]:
+        probe = meeting.probe
+        return (
+            not meeting.default,
+            bool(usual) and _values(meeting, convention) not in usual,
+            bool(meeting.defects),
+            len(meeting.causes),
+            probe.origin == "drawn",
+            ordinary and not _is_everyday(probe),
+            all(_is_extreme(probe.value(call)) for call in meeting.calls),
+            ordinary and probe.case.inputs.prediction == "logits",
+            probe.origin != "own",
+            probe.size,
+        )
+
+    return min(islice(showing, _ENOUGH_CANDIDATES), key=rank, default=None)
+
+
+def _values(meeting: Meeting, convention: str) -> tuple[object, ...]:
+    return tuple(meeting.probe.setting(call, convention) for call in meeting.calls)
+
+
+def smallest(meetings: Sequence[Meeting], everyday: bool = False) -> Meeting | None:
+    def rank(meeting: Meeting) -> tuple[object, ...]:
+        probe = meeting.probe
+        dull = everyday and (not _is_everyday(probe) or _is_extreme(probe.value(meeting.source)))
+        return (
+            not meeting.default,
+            dull,
+            probe.origin == "drawn",
+            probe.origin != "own",
+            probe.size,
+        )
+
+    return min((m for m in meetings if not m.probe.sample), key=rank, default=None)
+
+
+def lead(
+    probes: Sequence[Probe], libraries: Sequence[Library], surveys: Collection[Survey]
+) -> Probe | None:
+    """An everyday input that most libraries take, and that shows the everyday differences."""
+    everyday = {n for each in surveys for n, reach in each.ranked().items() if reach == "ordinary"}
+    forms = list(dict.fromkeys(probe.sample.form for probe in probes if probe.sample))
+
+    def standing(probe: Probe) -> tuple[object, ...]:
+        calls = [probe.call(library) for library in libraries]
+        computing = [call for call in calls if probe.value(call) is not None]
+        return (
+            not computing,
+            not _is_everyday(probe) or Form.of(probe.case.inputs) not in forms,
+            not (probe.is_default_for(*calls) and probe.is_fair_to(*calls)),
+            # Among many libraries, one that raises is as telling as one that computes.
+            -min(len(computing), 2),
+            probe.origin == "drawn",
+            any(call.defects for call in computing),
+            _is_extreme(probe.case.value) or any(_is_extreme(probe.value(c)) for c in computing),
+        )
+
+    def appeal(probe: Probe) -> tuple[object, ...]:
+        calls = [c for c in map(probe.call, libraries) if probe.value(c) is not None]
+        causes = {name for call in calls[1:] for name in probe.causes(calls[0], call)}
+        return (
+            not causes <= everyday,
+            bool(everyday) and not causes,
+            "worked-example" not in probe.case.tags or probe.origin != "own",
+            -len(calls),
+            probe.origin != "own",
+            probe.case.inputs.rows < 4,
+            -len(causes),
+            probe.size,
+        )
+
+    standings = {probe: standing(probe) for probe in probes if not probe.sample}
+    best = min(standings.values(), default=(True,))
+    return None if best[0] else min((p for p in standings if standings[p] == best), key=appeal)
+
+
+def _is_everyday(probe: Probe) -> bool:
+    inputs = probe.case.inputs
+    odd = (
+        inputs.weighted
+        or inputs.batched
+        or inputs.soft
+        or probe.size > _READABLE
+        or 1 in inputs.y_pred.shape[1:] + inputs.y_true.shape[1:]
+        or (inputs.classes and not inputs.indexed)
+    )
+    return not odd and all(
+        n == 0 or 1e-4 <= abs(n) <= 1e4 for n in _numbers(inputs.y_pred.tolist())
+    )
+
+
+def _is_extreme(value: Value) -> bool:
+    """Whether it is a number that hides how it came about."""
+    numbers = list(_numbers(value))
+    return not all(map(math.isfinite, numbers)) or all(number in (0, 1) for number in numbers)
+
+
+def _numbers(value: Value) -> Iterator[float]:
+    if isinstance(value, list | dict):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _numbers(part)
+    elif isinstance(value, int | float):
+        yield value

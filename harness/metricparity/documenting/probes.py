@@ -1,0 +1,237 @@
+"""The cases on which libraries are set against each other, and what each is declared to do."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import Literal, TypeVar, cast
+
+import numpy as np
+
+from metricparity.apis.api import Api, Call
+from metricparity.apis.declarations import Computes
+from metricparity.apis.likeness import Likeness, computed, likeness
+from metricparity.apis.parameters import REQUIRED, Wish
+from metricparity.cases.case import Case
+from metricparity.errors import InputError
+from metricparity.generating.cases import arguments_to_try, case_for
+from metricparity.generating.chance import SeededChance
+from metricparity.generating.forms import draw_in_form, plain_forms
+from metricparity.generating.kinds import Sample, every_kind
+from metricparity.model.arrays import Given
+from metricparity.model.conventions import Setting, Settings, spelled
+from metricparity.model.definition import InputKind, Meaningless, Metric
+from metricparity.model.values import Bounds, Value
+from metricparity.reference.evaluation import value_of
+from metricparity.reference.explanation import explain
+from metricparity.render.pages.facts import Choice
+from metricparity.running.library import Library
+
+_Made = TypeVar("_Made")
+
+_DRAWN_FOR_EACH_FORM = 3
+_SAMPLES_OF_EACH_KIND = 2
+"""On a single one, a difference can fail to show by chance."""
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    case: Case
+    origin: Literal["own", "borrowed", "drawn", "sample"]
+    """The metric's own corpus case, a sibling metric's inputs, a few random rows, or a kind."""
+    sample: Sample | None = None
+    _memory: dict[object, object] = field(default_factory=dict)
+
+    @property
+    def metric(self) -> Metric:
+        return self.case.definition.metric
+
+    @property
+    def is_ordinary(self) -> bool:
+        return self.sample is not None and self.sample.variant in ("plain", "column")
+
+    @cached_property
+    def size(self) -> int:
+        inputs = self.case.inputs
+        return inputs.y_true.size + inputs.y_pred.size + inputs.rows * inputs.weighted
+
+    @cached_property
+    def _wish(self) -> Wish:
+        return Wish(self.case.definition, self.case.stated, self.case.inputs)
+
+    def call(self, library: Library, api: Api | None = None) -> Call | None:
+        """The library's direct call, or the like call of an API that is not the usual one."""
+        return self._once(("call", library, api), lambda: self._call(library, api))
+
+    def _once(self, key: object, make: Callable[[], _Made]) -> _Made:
+        if key not in self._memory:
+            self._memory[key] = make()
+        return cast(_Made, self._memory[key])
+
+    def _call(self, library: Library, api: Api | None) -> Call | None:
+        if api is None:
+            return library.adapter.direct_call(self._wish, library.installed)
+        args = api.arguments_for(self._wish, library.installed)
+        for parameter in api.parameters:
+            if parameter.default is REQUIRED and parameter.name not in args:
+                options = arguments_to_try(parameter, self.case.inputs)
+                naming = [option for option in options if self.metric.name in str(option)]
+                if not options:
+                    return None
+                args[parameter.name] = (naming or options)[0]
+        return Call(api, args, self.case.inputs, library.installed)
+
+    def value(self, call: Call | None) -> Value:
+        """The number that the call is declared to give; None if there is no single one."""
+        declared = computed(call, self.metric)
+        return declared and self._once(_key(declared), lambda: self._value(declared))
+
+    def _value(self, declared: Computes) -> Value:
+        try:
+            value = value_of(declared.definition, self.case.inputs)
+        except Meaningless:
+            return None
+        return None if isinstance(value, Bounds) else value
+
+    def setting(self, call: Call | None, convention: str) -> Setting:
+        """The call's own value of a convention, or the name of its metric."""
+        declared = computed(call, self.metric)
+        if declared and convention == "metric":
+            return declared.definition.metric.name
+        return declared and declared.definition.get(convention)
+
+    def choice(self, call: Call | None, convention: str) -> Choice:
+        declared, setting = computed(call, self.metric), self.setting(call, convention)
+        assert declared
+        metric = declared.definition.metric
+        known = metric.by_name.get(convention)
+        meaning = known.values.get(setting, "") if known else metric.formula
+        return Choice(convention=convention, setting=spelled(setting), meaning=meaning)
+
+    def likeness(self, source: Call | None, target: Call | None) -> Likeness | None:
+        start, end = computed(source, self.metric), computed(target, self.metric)
+        if start is None or end is None:
+            return likeness(source, target, self.metric)
+        # A library's class, function and wrapper share one declaration, so this saves most work.
+        key = ("likeness", _key(start), _key(end))
+        return self._once(key, lambda: likeness(source, target, self.metric))
+
+    def causes(self, source: Call | None, target: Call | None) -> tuple[str, ...]:
+        """The conventions that part the two calls' numbers on these very inputs."""
+        start, end = computed(source, self.metric), computed(target, self.metric)
+        one, other = self.value(source), self.value(target)
+        if start is None or end is None or one is None or other is None:
+            return ()
+        inputs = self.case.inputs
+        tolerance = self.metric.tolerance(inputs, start.arithmetic, end.arithmetic)
+        if tolerance.matches(one, other):
+            return ()
+        walk = self._once(
+            ("walk", _key(start), _key(end)),
+            lambda: explain(start.definition, end.definition, inputs, other, tolerance),
+        )
+        return tuple(change.convention for step in walk for change in step.changes)
+
+    def _must_be_told(self, calls: Sequence[Call | None]) -> set[str]:
+        return {name for call in calls if call for name in _required(call.api, self.metric)}
+
+    def is_default_for(self, *calls: Call | None) -> bool:
+        """Whether it states no more than one of the calls must be told."""
+        return set(self.case.stated) <= self._must_be_told(calls)
+
+    def is_fair_to(self, *calls: Call | None) -> bool:
+        """Whether the calls were told the same, and each could be told."""
+        told = {*self.case.stated, *self._must_be_told(calls)}
+        declared = filter(None, (computed(call, self.metric) for call in calls))
+        return not told or all(
+            told.isdisjoint(self.case.definition.differences(each.definition, self.case.inputs))
+            for each in declared
+        )
+
+
+def cured(call: Call) -> Call:
+    """The call in a release without its defects. Curing one can lay bare another, further on."""
+    while call.defects:
+        call = call.without(*call.defects)
+    return call
+
+
+def _key(declared: Computes) -> object:
+    definition = declared.definition
+    return (definition.metric.name, declared.arithmetic, *definition.settings.values())
+
+
+def _required(api: Api, metric: Metric) -> set[str]:
+    """The numeric conventions, such as beta, that an API has no default for."""
+    named = (p.convention for p in api.parameters if p.default is REQUIRED)
+    return {name for name in named if name in metric.by_name and not metric.by_name[name].values}
+
+
+def probes_for(metric: Metric, corpus: Sequence[Case], libraries: Sequence[Library]) -> list[Probe]:
+    """The metric's own cases first, and within each origin the smallest first."""
+    rows = (row for lib in libraries for row in lib.adapter.usual if row.metric == metric.name)
+    needed = sorted({name for row in rows for name in _required(row.api, metric)})
+    probes: dict[object, Probe] = {}
+
+    def add(name: str, given: Given, stated: Settings, like: Probe) -> None:
+        if case := case_for(f"{metric.name}/{name}", metric, given, {}, stated):
+            identity = (_identity(given), repr(sorted(case.stated.items())))
+            case = replace(case, tags=like.case.tags)
+            probes.setdefault(identity, Probe(case, like.origin, like.sample))
+            if not stated and (told := {n: case.definition[n] for n in needed}):
+                add(f"{name}, told {' and '.join(told)}", given, told, like)
+
+    related = [case for case in corpus if case.definition.metric.takes is metric.takes]
+    for case in sorted(related, key=lambda case: case.definition.metric is not metric):
+        own = case.definition.metric is metric
+        like = Probe(case, "own" if own else "borrowed")
+        name = case.id.removeprefix(f"{metric.name}/")
+        add(name + ", by default" * bool(case.stated), _given(case), {}, like)
+        if case.stated:
+            add(name, _given(case), case.stated, like)
+    blank = replace(related[0], tags=())
+    for number, given in enumerate(_drawn(metric.takes)):
+        add(f"drawn-{number}", given, {}, Probe(blank, "drawn"))
+    for own in [p for p in probes.values() if p.origin == "own" and not p.case.stated]:
+        name, given = own.case.id.removeprefix(f"{metric.name}/"), _given(own.case)
+        if given.sample_weight is None and given.batch_size is None:
+            like, rows = Probe(blank, "drawn"), len(given.y_true)
+            add(f"{name}, weighted", replace(given, sample_weight=np.arange(rows) + 1.0), {}, like)
+            add(f"{name}, in batches", replace(given, batch_size=rows // 2 + 1), {}, like)
+    samples = (
+        sample for draw in range(_SAMPLES_OF_EACH_KIND) for sample in every_kind(metric.takes, draw)
+    )
+    for number, sample in enumerate(samples):
+        add(f"kind-{number}", sample.given, {}, Probe(blank, "sample", sample))
+    origins = ("own", "borrowed", "drawn", "sample")
+    return sorted(
+        probes.values(), key=lambda p: (origins.index(p.origin), 0 if p.sample else p.size)
+    )
+
+
+def _given(case: Case) -> Given:
+    inputs = case.inputs
+    task, prediction = (
+        None if name in inputs.inferred else getattr(inputs, name)
+        for name in ("task", "prediction")
+    )
+    classes = None if "classes" in inputs.inferred else inputs.classes or None
+    arrays = (inputs.y_true, inputs.y_pred, inputs.sample_weight)
+    return Given(*arrays, inputs.batch_size, task, prediction, classes)
+
+
+def _identity(given: Given) -> str:
+    arrays = (given.y_true, given.y_pred, given.sample_weight)
+    cells = [None if array is None else (array.dtype.str, array.tolist()) for array in arrays]
+    return repr((cells, given.batch_size, given.task, given.prediction, given.classes))
+
+
+@cache
+def _drawn(kind: InputKind) -> list[Given]:
+    """Small inputs of each form, for a difference that no corpus case shows in this pair."""
+    chance, drawn = SeededChance(0), []
+    for form in list(plain_forms(kind)) * _DRAWN_FOR_EACH_FORM:
+        try:
+            drawn.append(draw_in_form(chance, kind, [form], (3, 4)))
+        except InputError:
+            continue
+    return drawn
