@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from metricparity.apis.alignment import Recipe
 from metricparity.apis.api import Call
@@ -91,7 +92,13 @@ class Bench:
     def shown(self, done: Done, script: bool = False, setup: str | None = None) -> Ran:
         """With `script`, the call runs once more as a whole program, for what that prints."""
         result = done.result
-        kept = {**dict(result), "steps": [], "definition": None, "code": None, "args": {}}
+        kept: dict[str, Any] = {
+            **dict(result),
+            "steps": [],
+            "definition": None,
+            "code": None,
+            "args": {},
+        }
         if not (script and result.code):
             return Ran(**kept)
         text = _script(setup or preamble(self.cases[result.case]), result.code)
@@ -100,7 +107,10 @@ class Bench:
             return Ran(**kept, script=text, printed=outcome.value.rstrip())
         if isinstance(outcome, Threw) and result.error and result.error.type == outcome.types[0]:
             return Ran(**kept, script=text)
-        fault = {"verdict": "unexplained", "reason": "as a script of its own, it ends otherwise"}
+        fault: dict[str, Any] = {
+            "verdict": "unexplained",
+            "reason": "as a script of its own, it ends otherwise",
+        }
         self._broken.append(result.model_copy(update=fault))
         return Ran(**{**kept, **fault})
 

@@ -69,7 +69,7 @@ def lead(
 
     def standing(probe: Probe) -> tuple[object, ...]:
         calls = [probe.call(library) for library in libraries]
-        computing = [call for call in calls if probe.value(call) is not None]
+        computing = [call for call in calls if call and probe.value(call) is not None]
         return (
             not computing,
             not _is_everyday(probe) or Form.of(probe.case.inputs) not in forms,

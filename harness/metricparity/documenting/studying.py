@@ -40,7 +40,7 @@ class Student:
         names, having = [library.adapter.name for library in pair], self._having(pair)
         there, back = self._survey(one, other), self._survey(other, one)
         lead = choosing.lead(self._probes, having, [there])
-        example = lead and bench.duel(lead.case, pair, scripts=True)
+        example = bench.duel(lead.case, pair, scripts=True) if lead else None
         tried = [e for each in having if lead for e in effects(lead, each, self._corpus, bench)]
         if len(having) < len(pair):
             return Study(libraries=names, lead=example, effects=tried)
@@ -54,7 +54,7 @@ class Student:
                     convention=name,
                     reach=reach,
                     choices={x.adapter.name: probe.choice(probe.call(x), name) for x in pair},
-                    example=best and bench.duel(probe.case, pair),
+                    example=bench.duel(probe.case, pair) if best else None,
                 )
             )
         return Study(
@@ -90,7 +90,7 @@ class Student:
         lead = choosing.lead(self._probes, having, surveys.values())
         return Study(
             libraries=[library.adapter.name for library in libraries],
-            lead=lead and self._bench.line_up(lead.case, libraries),
+            lead=self._bench.line_up(lead.case, libraries) if lead else None,
             differences=differences,
             kinds=self._kinds(having, differences),
         )

@@ -44,7 +44,8 @@ class MetricPage(Sections):
             value=code_span(values.shown(lead.case.value)),
             definition=code_span(lead.case.definition),
         )
-        rows, scripts = [], []
+        rows = []
+        scripts: list[str] = []
         for call in in_order(lead, self.libraries):
             recipe = lead.recipe_in(call.library)
             if call.label is None and not (recipe and recipe.label):
