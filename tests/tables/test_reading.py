@@ -162,6 +162,8 @@ LONG = "actual,pred,note\n" + "1,1,a\n" * 500
         ("label,score\n1,90\n0,20.5\n", {"kind": METRICS["f1"].takes}, "may be percentages"),
         ("actual,p0,p1\ncat,0.9,0.1\ndog,0.2,0.8\n", {}, "--classes"),
         ("actual,pred\nCat,cat\ndog,dog\n", {}, "differ only in case"),
+        ("actual,pred\ncat.,cat\ndog,dog\n", {}, "or a full stop"),
+        (CLEAN + "Total,2,1.125,\n\n", {}, "line 5: the row 'Total' seems to sum up"),
         ("1,0\n0,0\n", {}, "It has '1', '2'"),
         (CLEAN, {"pred": "porb"}, "Did you mean 'prob'?"),
         ("id,pred\n1,1\n2,0\n", {"truth": "id,label\n1,1\n3,0\n"}, "'2' is not in"),

@@ -3,8 +3,8 @@
 import csv
 import io
 import warnings
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import Any, TextIO
@@ -49,6 +49,14 @@ class _Text:
                     f"{self.title}, line {done + 1}: {error}. Check the quotes from there on."
                 ) from None
 
+    def last_row(self) -> Sequence[str]:
+        end = replace(self, opened=lambda: io.StringIO("".join(deque(self.chunks(), 2))[-9999:]))
+        return next((c for _, c in reversed([*end.lines(False)]) if "".join(c).strip()), ())
+
+    def chunks(self) -> Iterator[str]:
+        file = self.opened()
+        return iter(lambda: file.read(1 << 20), "")
+
     def evenness(self) -> int:
         """How many of the first lines this delimiter splits into the same number of cells."""
         widths = Counter(len(cells) for _, cells in islice(self.lines(False), HEAD))
@@ -58,6 +66,8 @@ class _Text:
 def delimited_table(title: str, opened: Callable[[], TextIO], as_text: bool) -> Table:
     text = _dialect(_Text(title, opened))
     grid = Grid.of(title, text.lines, "line")
+    if not as_text:
+        grid.refuse_summary(text.last_row())
 
     def fetch(positions: list[int]) -> list[Raw]:
         try:
@@ -127,9 +137,7 @@ def _in_bulk(text: _Text, grid: Grid, positions: list[int]) -> list[Raw]:
 
 def _leaves_a_quote_open(text: _Text) -> bool:
     """NumPy would take the rest of the file for one cell."""
-    file = text.opened()
-    chunks = iter(lambda: file.read(1 << 20), "")
-    return text.quoted and sum(chunk.count('"') for chunk in chunks if '"' in chunk) % 2 == 1
+    return text.quoted and sum(c.count('"') for c in text.chunks() if '"' in c) % 2 == 1
 
 
 def opener(content: bytes, title: str) -> Callable[[], TextIO]:

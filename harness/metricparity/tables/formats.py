@@ -120,7 +120,9 @@ def _spreadsheet(title: str, content: bytes, sheet: str | None) -> Table:
         name = tabular[0] if tabular else max(names, key=lambda name: sheets[name].height)
         cells = sheets[name].to_python(skip_empty_area=False)
     rows = [[str(cell).removesuffix(".0") for cell in row] for row in cells]
-    return Grid.of(title, lambda: enumerate(rows, 1), "row").table()
+    grid = Grid.of(title, lambda: enumerate(rows, 1), "row")
+    grid.refuse_summary(rows[-1])
+    return grid.table()
 
 
 def _json(title: str, opened: Callable[[], TextIO]) -> Table:

@@ -1,18 +1,23 @@
 """Finds the header and the rows in a grid of text, from a delimited file or a spreadsheet."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from statistics import median_high
 from typing import TypeAlias
 
-from metricparity.errors import InputError
+from metricparity.errors import InputError, quoted
 from metricparity.tables.cells import is_number
 from metricparity.tables.naming import role_of
 from metricparity.tables.table import Cells, Raw, Table
 
 HEAD = 200
 """The rows from which a file's layout is told."""
+
+_SUMMARY = re.compile(
+    r"((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|合计|总计|平均值?):?", re.IGNORECASE
+)
 
 Line: TypeAlias = tuple[int, Sequence[str]]
 """The number of the line on which a row ends, and its cells."""
@@ -60,6 +65,17 @@ class Grid:
             for position, column in zip(positions, columns, strict=True):
                 column.append(cells[position] if position < len(cells) else "")
         return [Cells.of(column) for column in columns]
+
+    def refuse_summary(self, last: Sequence[str]) -> None:
+        """A spreadsheet's row of totals would count as one more sample."""
+        position, word = next(((n, c.strip()) for n, c in enumerate(last) if c.strip()), (0, ""))
+        if _SUMMARY.fullmatch(word):
+            found = [n for n, cells in self.rows() if word in map(str.strip, cells[position:][:1])]
+            if len(found) == 1:
+                raise InputError(
+                    f"{self.title}, {self.unit} {found[0]}: the row {quoted(word)} seems to sum up "
+                    "the others. Remove it, or move it up if it is a sample."
+                )
 
     def place(self, row: int) -> str:
         return f"{self.unit} {next(islice(self.rows(), row, None))[0]}"

@@ -1,5 +1,6 @@
 """Picks the truth and the predictions among a table's columns, or asks which they are."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -251,10 +252,11 @@ class _Picker:
         if y_pred.dtype.kind == "U" and self._labels and self._flags.classes is None:
             spellings: dict[str, Label] = {}
             for label in [*self._labels, *scores.labels_of(y_pred)]:
-                if (other := spellings.setdefault(str(label).casefold(), label)) != label:
+                plain = unicodedata.normalize("NFKC", str(label)).casefold().removesuffix(".")
+                if (other := spellings.setdefault(plain, label)) != label:
                     raise InputError(
-                        f"the labels {quoted(other)} and {quoted(label)} differ only in case. "
-                        "Spell them alike, or list all labels with --classes."
+                        f"the labels {quoted(other)} and {quoted(label)} differ only in case, width "
+                        "or a full stop. Spell them alike, or list all labels with --classes."
                     )
         for name in [*names, *self._columns["y_true"]] if DECIMAL_COMMAS in table.notes else ():
             raw = table.raw(name) if name in table.names else None
