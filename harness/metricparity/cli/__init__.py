@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -69,10 +69,17 @@ def main() -> None:
     try:
         app(prog_name="metricparity")
     except InputError as error:
-        from metricparity.render.text import harmless
-
-        print(
-            harmless(str(error) if hasattr(error, "problems") else f"error: {error}"),
-            file=sys.stderr,
+        _refuse(str(error) if hasattr(error, "problems") else f"error: {error}")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        _refuse(
+            f"error: {where}{error.strerror or error}. Check that there is room, and the right to "
+            "write, for the output and in the folder for temporary files (TMPDIR)."
         )
-        sys.exit(BAD_INPUT)
+
+
+def _refuse(message: str) -> NoReturn:
+    from metricparity.render.text import harmless
+
+    print(harmless(message), file=sys.stderr)
+    sys.exit(BAD_INPUT)

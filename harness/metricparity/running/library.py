@@ -1,5 +1,6 @@
 """One library, running: its environment, its worker and the scripts that it has loaded."""
 
+import errno
 import os
 import re
 import time
@@ -173,6 +174,8 @@ class Library:
             return outcome
         if not {"MemoryError", *self.adapter.out_of_memory}.isdisjoint(outcome.types):
             return Died(f"the call ran out of memory: {without_paths(outcome.message)}")
+        if "OSError" in outcome.types and f"[Errno {errno.ENOSPC}]" in outcome.message:
+            return Died("the disk that holds the temporary files is full")
         return replace(outcome, message=without_paths(outcome.message))
 
     def record(self) -> Environment:

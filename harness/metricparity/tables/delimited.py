@@ -96,11 +96,12 @@ def _has_stray_quotes(text: _Text) -> bool:
     """Many TSV files quote nothing. There a sentence that opens a quote would swallow rows."""
     tabs, stray = set(), False
     for line in text.opened():
-        tabs.add(line.count("\t"))
+        if "\t" in line or (stray and line.strip()):
+            tabs.add(line.count("\t"))
         if '"' in line and not stray:
             cells = (cell for cell in line.rstrip("\n").split("\t") if cell.startswith('"'))
             stray = any(cell.count('"') % 2 or not cell.endswith('"') for cell in cells)
-    return stray and len(tabs - {0}) == 1
+    return stray and len(tabs) == 1
 
 
 def _in_bulk(text: _Text, grid: Grid, positions: list[int]) -> list[Raw]:

@@ -255,8 +255,8 @@ class _Picker:
                 plain = unicodedata.normalize("NFKC", str(label)).casefold().removesuffix(".")
                 if (other := spellings.setdefault(plain, label)) != label:
                     raise InputError(
-                        f"the labels {quoted(other)} and {quoted(label)} differ only in case, width "
-                        "or a full stop. Spell them alike, or list all labels with --classes."
+                        f"the labels {quoted(other)} and {quoted(label)} differ only in case, "
+                        "width or a full stop. Spell them alike, or list all labels with --classes."
                     )
         for name in [*names, *self._columns["y_true"]] if DECIMAL_COMMAS in table.notes else ():
             raw = table.raw(name) if name in table.names else None
