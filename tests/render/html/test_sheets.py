@@ -62,6 +62,17 @@ def test_a_failure_comes_first_wherever_it_is(record, library, mode):
     assert "unexplained" in [entry.mark for entry in sheet.rows[0].cells[column]]
 
 
+def test_the_headline_claims_no_difference_that_was_not_seen(record):
+    values = {case.id: case.value for case in record.cases}
+    same = [
+        r.model_copy(update={"verdict": "unstable", "value": values[r.case]})
+        for r in record.results
+    ]
+    sheet = run_sheet(record.model_copy(update={"results": same}))
+    assert sheet.headline == "No silent difference in 8 cases, but unstable values"
+    assert sheet.highlights == []
+
+
 def test_a_run_in_which_no_library_ran_claims_no_agreement():
     record = metricparity.run(lib=f"sklearn@{sys.executable}", case="r2/small-targets")
     if not record.environments[0].unavailable:

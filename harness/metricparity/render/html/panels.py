@@ -68,7 +68,7 @@ def in_short(steps: Sequence[Step]) -> str:
 
 
 def call_panel(heading: str, result: Result, digits: int) -> Panel:
-    """What a call came to, with nothing to set it against."""
+    """What a call came to. Its steps and latent conventions need something to set it against."""
     error = result.error
     facts = {
         "Definition": result.definition,
@@ -80,7 +80,7 @@ def call_panel(heading: str, result: Result, digits: int) -> Panel:
         mark_of(result),
         label=result.label or "",
         value=values.outcome(result, digits),
-        notes=list(map(sentence, values.remarks(result, digits))),
+        notes=list(map(sentence, values.remarks(result.model_copy(update={"latent": []}), digits))),
         error=f"{error.type}: {error.message}" if error else "",
         warnings=result.warnings,
         code=result.code or "",

@@ -18,6 +18,14 @@ _CAUSES: dict[Verdict, str] = {
     "defect": "known bugs",
     "unstable": "rounding or ties",
 }
+_DOUBTS = {
+    "unstable": "unstable values",
+    "rejects": "errors",
+    "defect-raises": "errors",
+    "latent": "lucky matches",
+    "unsupported": "calls with no verdict",
+    "unavailable": "calls with no verdict",
+}
 
 
 def run_sheet(record: RunRecord, fail_on: Collection[str] = ()) -> Sheet:
@@ -68,20 +76,29 @@ def run_columns(record: RunRecord) -> list[Column]:
 
 
 def _headline(overview: Overview) -> str:
-    cases, silent = len(overview.cases), len(overview.disagreements)
+    cases = panels.counted(len(overview.cases), "case")
     if troubled := sum(bool(view.troubles) for view in overview.cases):
-        return f"{troubled:,} of {panels.counted(cases, 'case')} failed"
-    if silent:
-        share = f"{silent:,} of {cases:,} cases" if cases > 1 else "this case"
-        return f"In {share}, a library silently gives another value"
-    results = [r for view in overview.cases for r in view.results if r.library != REFERENCE]
-    if all(result.value is None for result in results if result.mode == "direct"):
+        return f"{troubled:,} of {cases} failed"
+    if silent := sum(bool(_apart(view)) for view in overview.cases):
+        return f"In {silent:,} of {cases}, a library silently gives another value"
+    direct = [r for r in overview.record.results if r.mode == "direct" and r.library != REFERENCE]
+    if all(result.value is None for result in direct):
         return "No library gave a value"
-    return f"No silent difference in {panels.counted(cases, 'case')}"
+    marks = set(map(panels.mark_of, direct))
+    doubts = dict.fromkeys(words for mark, words in _DOUBTS.items() if mark in marks)
+    return f"No silent difference in {cases}" + f", but {' and '.join(doubts)}" * bool(doubts)
+
+
+def _apart(view: CaseView) -> list[Result]:
+    """The silent results, less the unstable ones that came out as the reference did."""
+    own = values.shown(view.case.value, view.digits)
+    return [
+        r for r in view.silent if r.verdict != "unstable" or values.outcome(r, view.digits) != own
+    ]
 
 
 def _lead(overview: Overview) -> str:
-    counts = Counter(result.verdict for view in overview.cases for result in view.silent)
+    counts = Counter(result.verdict for view in overview.cases for result in _apart(view))
     causes = [f"{counts[v]:,} from {cause}" for v, cause in _CAUSES.items() if counts[v]]
     found = f"Silent differences: {', '.join(causes)}. " * bool(causes)
     return (
@@ -95,7 +112,7 @@ def _badness(view: CaseView) -> tuple[bool, bool, float, bool, bool]:
     direct = [result for result in view.results if result.mode == "direct"]
     return (
         not view.troubles,
-        not view.silent,
+        not _apart(view),
         -max((_plausible_gap(view, result) for result in view.silent), default=0.0),
         not any(result.error for result in direct),
         not any(result.latent for result in direct),
@@ -113,9 +130,9 @@ def _highlights(views: Sequence[CaseView]) -> Iterator[Highlight]:
     for view in views:
         if view.troubles:
             yield _highlight(view, view.troubles[0].result)
-        elif view.silent and view.case.metric not in seen:
+        elif (apart := _apart(view)) and view.case.metric not in seen:
             seen.add(view.case.metric)
-            yield _highlight(view, max(view.silent, key=lambda r: _plausible_gap(view, r)))
+            yield _highlight(view, max(apart, key=lambda r: _plausible_gap(view, r)))
 
 
 def _highlight(view: CaseView, result: Result) -> Highlight:
@@ -173,10 +190,10 @@ def _direct(view: CaseView, result: Result) -> Panel:
 
 def _aligned(view: CaseView, result: Result, direct: Sequence[Result]) -> Panel:
     panel = panels.call_panel(f"To get {view.target_of(result)}", result, view.digits)
-    if result.target == THE_CASE and result.verdict == "agrees":
-        if result.code in (each.code for each in direct):
-            notes = [*panel.notes, "The direct call above is the recipe."]
-            return Panel(panel.heading, panel.mark, notes=notes)
-        panel = replace(panel, figures=figures.latent_table(result.latent, *_sides(view, result)))
+    reference, own = _sides(view, result)
+    to_case = result.target == THE_CASE
+    if to_case and result.verdict == "agrees" and result.code in (each.code for each in direct):
+        return Panel(panel.heading, panel.mark, notes=["The direct call above is the recipe."])
     steps = [f"Around the call: {'; '.join(result.recipe)}."] * bool(result.recipe)
-    return replace(panel, notes=[*steps, *panel.notes])
+    latent = figures.latent_table(result.latent, *[reference] * to_case, own)
+    return replace(panel, notes=[*steps, *panel.notes], figures=latent)
