@@ -172,6 +172,16 @@ cases:
     batch_size: 2
     expected: 1/4
 
+  # Both positives are above both negatives. With 0 on top, they are above one of the two.
+  - id: roc_auc/uint8-scores
+    title: MindSpore negates the scores of an 8-bit map, which puts 0 on top
+    tags: [curves]
+    metric: roc_auc
+    y_true: [0, 0, 1, 1]
+    y_pred: [0, 10, 200, 255]
+    dtype: uint8
+    expected: 1
+
   # The positive is above the negative.
   - id: roc_auc/float64-scores
     title: evaluate and Keras round scores to float32, where these two tie

@@ -27,7 +27,9 @@ def encoded(goal: Goal) -> Goal:
 
     labels = not inputs.scores
     true = as_positions(names.true, inputs.y_true)
-    pred = as_positions(names.pred, inputs.y_pred) if labels else ""
+    # Later steps negate scores, which an unsigned dtype would wrap around.
+    signed = f"{names.pred}.astype(int)" if inputs.y_pred.dtype.kind == "u" else ""
+    pred = as_positions(names.pred, inputs.y_pred) if labels else signed
     if inputs.indexed:
         return goal.preparing("cast labels", true=true, pred=pred)
     need(labels or goal.effective.get("decision") not in ("given", "truncate"))

@@ -56,6 +56,7 @@ def as_ranked(goal: Goal) -> Goal:
     """Transforms the scores outside the library."""
     need(goal.effective.get("transform_when") != "batch_outside")
     transform, guessed = goal.effective["transform"], goal.effective.get("transform_when")
+    need(transform != "zero_highest")
     goal = goal.then(_rounded)
     pred, scores = goal.names.pred, goal.inputs.y_pred
     if transform == "none" or (guessed == "outside" and scores.min() >= 0 and scores.max() <= 1):

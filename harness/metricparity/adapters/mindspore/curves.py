@@ -34,7 +34,15 @@ RESHAPES_SCORES = Defect(
     case="roc_auc/multiclass",
 )
 
-DEFECTS = (KEEPS_LAST_BATCH, RESHAPES_SCORES)
+NEGATES_UNSIGNED = Defect(
+    id="mindspore-roc-negates-unsigned-scores",
+    title="ROC sorts by the negated scores, so in an unsigned dtype a score of 0 ranks highest",
+    versions="mindspore",
+    apis=("ROC", "auc"),
+    case="roc_auc/uint8-scores",
+)
+
+DEFECTS = (KEEPS_LAST_BATCH, RESHAPES_SCORES, NEGATES_UNSIGNED)
 
 
 def _roc(call: Call) -> Settings:
@@ -46,7 +54,13 @@ def _roc(call: Call) -> Settings:
     extra = inputs.y_pred.ndim - inputs.y_true.ndim
     reject_if(extra < 0, "ValueError", "y_true has more dimensions than y_pred")
     undeclared_if(inputs.text, "it compares text labels with a number")
-    return {**settings, **(_each_class if extra else _flattened)(call, counted)}
+    settings |= (_each_class if extra else _flattened)(call, counted)
+    scores = counted.y_pred
+    wraps = scores.dtype.kind == "u" and scores.min() == 0 < scores.max()
+    if wraps and call.suffers(NEGATES_UNSIGNED):
+        undeclared_if(call.api.name == "ROC", "unsigned scores leave its thresholds out of order")
+        settings["transform"] = "zero_highest"
+    return settings
 
 
 def _flattened(call: Call, inputs: Inputs) -> Settings:

@@ -49,7 +49,9 @@ def _counted(call: Call, thresholds: int | tuple[float, ...]) -> dict[str, Setti
     inputs, old = call.inputs, call.installed.has("tensorflow<2")
     alone = inputs.batch_size == 1 or inputs.rows == 1 or call.args.get("multi_label")
     spreads = inputs.weighted or not isinstance(thresholds, int)
-    check_cells(call, bool(alone and spreads) or call.args.get("class_id") is not None)
+    shared_column = call.args.get("multi_label") and inputs.y_true.shape[1:] == (1,)
+    picks = call.args.get("class_id") is not None
+    check_cells(call, bool((alone and spreads) or shared_column or picks))
     buckets = isinstance(thresholds, int) and not old
     count = thresholds if isinstance(thresholds, int) else len(thresholds)
     undeclared_if(

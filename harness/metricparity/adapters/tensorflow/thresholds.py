@@ -34,7 +34,9 @@ def compared(call: Call, thresholds: list[float]) -> Settings:
     cuts = thresholds
     if uses_buckets(call, thresholds):
         last = len(thresholds) - 1
-        cuts = [_top_of_bucket(i, last, np.float64 if wide else np.float32) for i in range(last)]
+        scores = np.float64 if wide else np.float32
+        products = np.float32 if wide and call.suffers(FLOAT32_THRESHOLD) else scores
+        cuts = [_top_of_bucket(bucket, last, scores, products) for bucket in range(last)]
         # Scores are clipped to [0, 1] first, so none lies above the last threshold.
         within = inputs.prediction == "probabilities" or inputs.y_pred.max() <= 1
         cuts.append(1.0 if within else _NEVER_EXCEEDED)
@@ -52,11 +54,15 @@ def compared(call: Call, thresholds: list[float]) -> Settings:
     }
 
 
-def _top_of_bucket(bucket: int, last: int, dtype: type[np.floating]) -> float:
+def _top_of_bucket(
+    bucket: int, last: int, dtype: type[np.floating], products: type[np.floating]
+) -> float:
     """The highest score whose rounded product with `last` does not exceed `bucket`."""
-    score = np.nextafter(dtype(bucket / last), dtype(0))
-    while (higher := np.nextafter(score, dtype(2))) * dtype(last) <= bucket:
-        score = higher
+    if not bucket:
+        return 0.0
+    score = np.nextafter(dtype((bucket + float(np.spacing(products(bucket))) / 2) / last), dtype(2))
+    while products(score * dtype(last)) > bucket:
+        score = np.nextafter(score, dtype(0))
     return float(score)
 
 

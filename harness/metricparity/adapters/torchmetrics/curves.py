@@ -17,7 +17,7 @@ from metricparity.adapters.torchmetrics.calling import (
     updates,
 )
 from metricparity.adapters.torchmetrics.inputs import heeded
-from metricparity.adapters.torchmetrics.scores import THRESHOLDS, heeded_truth, read
+from metricparity.adapters.torchmetrics.scores import THRESHOLDS, check_sizes, heeded_truth, read
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Defect, reject_if, undeclared_if
@@ -229,6 +229,7 @@ def _layouts(task: str, last: tuple[Step, ...], fills: tuple[Step, ...]) -> tupl
 
 
 def _declare(declare: _Declare, task: str, call: Call) -> Settings:
+    check_sizes(call)
     reject_if(isinstance(call.args.get("max_fpr"), int), "ValueError", "max_fpr must be a float")
     return declare(task, call, read(task, call))
 

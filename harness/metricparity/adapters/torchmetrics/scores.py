@@ -38,14 +38,18 @@ THRESHOLDS = Parameter(
 )
 
 
+def check_sizes(call: Call) -> None:
+    """A class allocates its state before it validates."""
+    sizes = map(call.args.get, ("thresholds", "num_classes", "num_labels"))
+    negative = any(isinstance(size, int) and size < 0 for size in sizes) and not is_function(call)
+    reject_if(negative, ("ValueError", "RuntimeError"), "a size is negative")
+
+
 def read(task: str, call: Call) -> dict[str, Setting]:
     """Checks the arguments and the tensors, and gives the settings that they imply."""
     inputs, thresholds = call.inputs, call["thresholds"]
     few = isinstance(thresholds, int) and thresholds < 2
     whole = isinstance(thresholds, list) and any(isinstance(each, int) for each in thresholds)
-    sizes = (thresholds if few else 0, *map(call.args.get, ("num_classes", "num_labels")))
-    negative = any(size and size < 0 for size in sizes) and not is_function(call)
-    reject_if(negative, ("ValueError", "RuntimeError"), "a size is negative")
     if not (few or whole) or is_function(call):
         check_arguments(call)
     reject_if(few or whole, "ValueError", "thresholds must be at least 2, or a list of floats")

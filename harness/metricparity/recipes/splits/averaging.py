@@ -50,7 +50,7 @@ def column_by_column(goal: Goal) -> Sequence[Goal]:
     """As `by_class`, with one binary call on each class's column."""
     if goal.effective.get("unit") == "class":
         need(goal.effective["class_set"] == "declared")
-        goal = goal.then(indicators).asking(unit="row")
+        goal = goal.then(indicators).asking(unit="row", class_set="declared")
     elif goal.effective.get("per_class", "pooled") != "pooled":
         goal = _over_columns(goal.then(indicators))
     else:

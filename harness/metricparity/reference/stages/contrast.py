@@ -45,6 +45,8 @@ def _default_transform(inputs: Inputs, stated: Settings) -> str:
 
 def _simplest_transform(name: str, scope: Scope) -> str:
     settings = scope.settings
+    if name == "zero_highest":
+        return name
     if scope.inputs.prediction != "logits" and (
         name == "clip" or settings["transform_when"] != "always"
     ):
@@ -62,7 +64,12 @@ TRANSFORM = replace(
     transform.TRANSFORM,
     summary="What is done to the scores before they are ranked, or compared with a grid. "
     "For a grid, the result is rounded to the scores' dtype.",
-    values={**transform.TRANSFORM.values, "clip": "Scores below 0 count as 0, and above 1 as 1."},
+    values={
+        **transform.TRANSFORM.values,
+        "clip": "Scores below 0 count as 0, and above 1 as 1.",
+        "zero_highest": "A score of exactly 0 ranks above all others.",
+    },
+    bugs=frozenset({"zero_highest"}),
     default=_default_transform,
     default_rule="none for probabilities; for logits, softmax with one column per class, "
     "else sigmoid",
@@ -89,6 +96,7 @@ SCORE_LAYOUT = Convention(
     applies=lambda scope: scope.inputs.pred_matrix,
     applies_to="one column of scores per class",
     bugs=frozenset({"reshaped"}),
+    plain="columns",
 )
 
 AVERAGE = replace(

@@ -78,6 +78,8 @@ def transformed(scores: Array, inputs: Inputs, definition: Definition) -> Array:
     transform, when = definition["transform"], definition["transform_when"]
     if transform in ("none", "clip"):
         return scores if transform == "none" else np.clip(scores, 0, 1)
+    if transform == "zero_highest":
+        return np.where(scores == 0, scores.max() + 1, scores)
     function = sigmoid if transform == "sigmoid" else softmax
     if when == "always":
         return function(scores)
