@@ -69,7 +69,9 @@ def test_every_api_computes_a_value_in_some_direct_call(corpus):
         for adapter, call in direct_calls(case)
         if isinstance(call.without(*call.defects).declaration, Computes | ComputesSeveral)
     }
-    assert {(name, api) for name, a in ADAPTERS.items() for api in a.apis} - used == set()
+    # No bundled case may make a run download anything.
+    offline = {(a.name, n) for a in ADAPTERS.values() for n in a.apis if not a.apis[n].downloads}
+    assert offline - used == set()
 
 
 def test_every_metric_has_a_case(corpus):

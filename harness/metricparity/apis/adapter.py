@@ -110,6 +110,18 @@ class Adapter:
         return None
 
 
+def probe_of_optional(names: Iterable[str]) -> str:
+    """Adds to a probe the versions of those of these packages that are installed."""
+    return f"""\
+import contextlib
+for name in {list(names)}:
+    # Python 3.7 lacks the module. A missing package raises an ImportError too.
+    with contextlib.suppress(ImportError):
+        import importlib.metadata
+        result[name] = importlib.metadata.version(name)
+"""
+
+
 def _all_installed(versions: Iterable[tuple[str, str]], installed: Installed) -> bool:
     """A package that is absent computes nothing, so it cannot be of the wrong version."""
     return bool(installed.packages) and all(

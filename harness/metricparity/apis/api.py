@@ -58,6 +58,8 @@ class Api:
     layouts: tuple[Layout, ...] = ()
     """The ways to prepare inputs for it, the most natural first."""
     scripts: Callable[["Call"], tuple[Script, ...]] = lambda call: ()
+    downloads: bool = False
+    """Whether its script fetches further code. Then it runs only where a user names it."""
     takes_weights: bool = True
     declares_soft_truth: bool = False
     """Whether `declare` covers a y_true that has fractions in place of labels."""
@@ -161,8 +163,8 @@ class Call:
 
     def passed_to(self, method: str = "") -> dict[str, Argument]:
         """The arguments that one method takes, in the order of its signature."""
-        taken = (p.name for p in self.api.parameters if p.method == method)
-        return {name: self.args[name] for name in taken if name in self.args}
+        taken = (p for p in self.api.parameters if p.method == method and p.name in self.args)
+        return {p.name: p.written(self.args[p.name]) for p in taken}
 
     @property
     def label(self) -> str:

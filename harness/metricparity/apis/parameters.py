@@ -13,6 +13,7 @@ from metricparity.errors import suggestion
 from metricparity.model.conventions import Settings
 from metricparity.model.definition import Definition
 from metricparity.model.inputs import Inputs
+from metricparity.recipes.source import Expression
 
 Finite = Annotated[float, Field(ge=-1e30, le=1e30)]
 """A float argument, or an int. The bounds keep it within float32."""
@@ -60,6 +61,8 @@ class Parameter:
     """The releases that have it, as a requirement."""
     samples: tuple[Argument, ...] = ()
     """Arguments worth generating, beyond its words, the classes and a few small numbers."""
+    names_function: bool = False
+    """Whether its words stand for functions, such as `str.split`, and so are written bare."""
 
     @cached_property
     def words(self) -> list[str]:
@@ -67,6 +70,9 @@ class Parameter:
         kinds = (self.accepts, *get_args(self.accepts))
         literals = (kind for kind in kinds if get_origin(kind) is Literal)
         return [word for kind in literals for word in get_args(kind) if isinstance(word, str)]
+
+    def written(self, argument: Argument) -> Argument:
+        return Expression(argument) if self.names_function and argument in self.words else argument
 
     def takes(self, argument: object) -> bool:
         return not self._complaints(argument)

@@ -1,6 +1,7 @@
 """Turns case files into cases, or into a list of all that is wrong with them."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -161,6 +162,7 @@ def _arrays(
     known = len(problems.found)
     usual = metric.takes.case_dtype if metric else "float64"
     masks = metric is None or SEGMENTATION in metric.takes.tasks
+    convert = metric.takes.convert if metric else partial(as_array, masks=True)
     arrays = {}
     dtypes = dict.fromkeys(_SIDES, usual)
     with problems.caught(entry):
@@ -171,7 +173,7 @@ def _arrays(
     for key, dtype in dtypes.items():
         with problems.caught(entry):
             scores = key == "y_pred" and str(spec.prediction).lower() in PREDICTIONS
-            array = as_array(getattr(spec, key), key, masks)
+            array = convert(getattr(spec, key), key)
             array = _in_dtype(array, dtype if dtype in FLOAT_DTYPES else usual, scores, key)
             arrays[key] = array if dtype in FLOAT_DTYPES else _narrowed(array, dtype, masks, key)
     if spec.sample_weight is not None:

@@ -18,6 +18,7 @@ from metricparity.model.conventions import Setting, Settings
 from metricparity.model.definition import Metric
 from metricparity.model.inputs import SEGMENTATION, is_matrix
 from metricparity.model.rankings import RANKINGS
+from metricparity.model.texts import TEXT_PAIRS, TEXTS
 from metricparity.model.values import Bounds
 from metricparity.reference.metrics import METRICS
 from metricparity.reference.stating import objections
@@ -135,10 +136,12 @@ def _stated_by(call: StatedCall, metric: Metric, reading: Reading) -> Settings:
 
 
 def _usual_metrics(given: Given) -> list[Metric]:
-    if given.task in RANKINGS.tasks:
-        return [METRICS[name] for name in RANKINGS.usual]
+    for kind in (RANKINGS, TEXTS):
+        if given.task in kind.tasks:
+            return [METRICS[name] for name in kind.usual]
     classifies = given.task in (*TASKS, SEGMENTATION) if given.task else _holds_labels(given)
-    kinds = dict.fromkeys(m.takes for m in METRICS.values() if m.takes is not RANKINGS)
+    asked_for = (RANKINGS, TEXTS, TEXT_PAIRS)
+    kinds = dict.fromkeys(m.takes for m in METRICS.values() if m.takes not in asked_for)
     fitting = [kind for kind in kinds if ("logits" in kind.predictions) == classifies]
     fitting.sort(key=lambda kind: ("labels" not in kind.predictions, len(kind.tasks)))
     return [METRICS[name] for name in dict.fromkeys(n for kind in fitting for n in kind.usual)]

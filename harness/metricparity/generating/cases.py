@@ -107,7 +107,8 @@ def _calls(
     chance: Chance, metric: Metric, inputs: Inputs, adapters: Sequence[Adapter]
 ) -> Iterator[StatedCall]:
     for adapter in adapters:
-        if apis := [api for api in adapter.apis.values() if metric.name in api.metrics]:
+        offline = (api for api in adapter.apis.values() if not api.downloads)
+        if apis := [api for api in offline if metric.name in api.metrics]:
             quick = [api for api in apis if not api.slow] or apis
             api = chance.pick(apis if quick != apis and chance.sometimes(0.1) else quick)
             args = {

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 
 from metricparity.errors import InputError, choose
-from metricparity.model.arrays import Given
+from metricparity.model.arrays import Given, as_array
 from metricparity.model.conventions import Convention, Scope, Setting, Settings, spelled
-from metricparity.model.inputs import Inputs
+from metricparity.model.inputs import Array, Inputs
 from metricparity.model.values import Computed, Tolerance
 
 
@@ -29,6 +29,8 @@ class InputKind:
     """The dtype of the floats in a case file that states none."""
     usual: tuple[str, ...] = ()
     """The metrics that `compare` takes on such data when it is given none."""
+    convert: Callable[[object, str], Array] = as_array
+    """Makes a checked array of what a user gives under a key, for `read`."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -4,13 +4,13 @@ docs/case-files.md states the rule that reads them.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from metricparity.errors import InputError, choose
 from metricparity.model import classification
-from metricparity.model.arrays import Given
+from metricparity.model.arrays import Given, as_array
 from metricparity.model.definition import InputKind, Meaningless
 from metricparity.model.inputs import SEGMENTATION, Array, Inputs, is_one_hot, is_zero_or_one
 
@@ -156,6 +156,7 @@ MASKS = InputKind(
     classification.PREDICTIONS,
     case_dtype="float32",
     usual=("iou", "dice"),
+    convert=partial(as_array, masks=True),
 )
 LABELS_OR_MASKS = replace(
     MASKS, read=read_labels_or_masks, tasks=(*classification.TASKS, SEGMENTATION)

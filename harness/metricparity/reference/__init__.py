@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from metricparity.errors import choose
-from metricparity.model.arrays import Given, as_array, as_weights
+from metricparity.model.arrays import Given, as_weights
 from metricparity.model.inputs import Label
 from metricparity.model.values import Bounds, Computed
 from metricparity.reference.evaluation import evaluate
@@ -37,8 +37,8 @@ def compute(
     known = METRICS[choose(metric, METRICS, "metric")]
     stated = dict(known.parse(name, value) for name, value in conventions.items())
     given = Given(
-        as_array(y_true, "y_true"),
-        as_array(y_pred, "y_pred"),
+        known.takes.convert(y_true, "y_true"),
+        known.takes.convert(y_pred, "y_pred"),
         None if sample_weight is None else as_weights(sample_weight),
         batch_size,
         task,

@@ -68,7 +68,8 @@ class Shipping:
         return {name: None if a is None else self._array(a) for name, a in arrays.items()}
 
     def _array(self, array: Array) -> dict[str, object]:
-        if array.size < _LARGE:
+        # A file could hold objects, such as sentences, only as a pickle.
+        if array.size < _LARGE or array.dtype.hasobject:
             return {"dtype": array.dtype.str, "data": array.tolist()}
         with self._lock:
             if id(array) not in self._written:

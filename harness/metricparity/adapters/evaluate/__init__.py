@@ -1,23 +1,19 @@
 """Hugging Face's evaluate. Its metrics are scripts, most of which call scikit-learn."""
 
-from metricparity.apis.adapter import Adapter, Release
+from metricparity.apis.adapter import Adapter, Release, probe_of_optional
 
 _FOR_TEXT = {"sacrebleu": "2.6.0", "rouge-score": "0.1.2", "nltk": "3.10.4", "jiwer": "4.0.0"}
 _FOR_SCRIPTS = ("scikit-learn", "scipy", "pillow", *_FOR_TEXT)
 
 # A script is looked up once: every call gets the one that was hashed, offline, in half the time.
-# A user's own environment may lack the packages for text. Only their scripts fail then.
-_PROBE = f"""\
-import contextlib, functools, importlib.metadata
+_PROBE = """\
+import functools
 import evaluate
 import sklearn
 
 loading = evaluate.loading
 loading.evaluation_module_factory = functools.lru_cache(None)(loading.evaluation_module_factory)
-result = {{"evaluate": evaluate.__version__, "scikit-learn": sklearn.__version__}}
-for name in {list(_FOR_TEXT)}:
-    with contextlib.suppress(importlib.metadata.PackageNotFoundError):
-        result[name] = importlib.metadata.version(name)
+result = {"evaluate": evaluate.__version__, "scikit-learn": sklearn.__version__}
 """
 
 ADAPTER = Adapter(
@@ -29,7 +25,7 @@ ADAPTER = Adapter(
     requirements=lambda version: (f"evaluate=={version}", *_FOR_SCRIPTS),
     # `compute` takes any keyword, and hands it on to the script's `_compute`.
     signed=lambda call: {f'evaluate.load("{call.api.name}").compute': "metric._compute"},
-    probe=_PROBE,
+    probe=_PROBE + probe_of_optional(_FOR_TEXT),
     modules=("evaluate", "evaluate_modules"),
     variables=lambda folder: {
         # When a download fails, the loader takes any cached script. These caches start empty.

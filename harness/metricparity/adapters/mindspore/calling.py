@@ -6,7 +6,7 @@ from metricparity.apis.api import Api, Call
 from metricparity.recipes.source import Names, calling, in_batches, under
 
 
-def _render(call: Call, names: Names) -> list[str]:
+def render(call: Call, names: Names) -> list[str]:
     head, batch = in_batches(call.inputs, names)
     return [
         calling(f"metric = {call.api.name}", named=call.passed_to()),
@@ -17,7 +17,7 @@ def _render(call: Call, names: Names) -> list[str]:
 
 mindspore_metric = partial(
     Api,
-    render=_render,
+    render=render,
     imports=lambda call: (f"from mindspore.train import {call.api.name}",),
     takes_weights=False,
 )
