@@ -12,6 +12,7 @@ from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Defect
 from metricparity.apis.installed import Installed
 from metricparity.apis.parameters import Arguments, Wish
+from metricparity.apis.usage import Usage
 from metricparity.model.inputs import Inputs
 
 
@@ -83,6 +84,11 @@ class Adapter:
     @cached_property
     def defects(self) -> tuple[Defect, ...]:
         return tuple(defect for part in self._parts for defect in getattr(part, "DEFECTS", ()))
+
+    @cached_property
+    def usage(self) -> Usage | None:
+        """How its metrics appear in source code, if a module says so in `USAGE`."""
+        return next(filter(None, (getattr(part, "USAGE", None) for part in self._parts)), None)
 
     def pins_file(self, version: str) -> Path:
         """Where the exact package versions for a release are kept, if they are."""

@@ -9,6 +9,7 @@ import typer
 
 from metricparity import __version__
 from metricparity.cli import (
+    audit,
     bisect,
     check,
     compare,
@@ -35,6 +36,7 @@ app = typer.Typer(
 )
 app.command("run")(run.command)
 app.command("compare")(compare.command)
+app.command("audit")(audit.command)
 app.command("hunt")(hunt.command)
 app.command("identify")(identify.command)
 app.command("check")(check.command)

@@ -15,6 +15,15 @@ class ReportFormat(StrEnum):
     HTML = "html"
 
 
+class AuditFormat(StrEnum):
+    TERMINAL = "terminal"
+    JSON = "json"
+    MARKDOWN = "markdown"
+    SARIF = "sarif"
+    JUNIT = "junit"
+    HTML = "html"
+
+
 class ListFormat(StrEnum):
     TERMINAL = "terminal"
     JSON = "json"

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from rich.text import Text
 
+from metricparity.audit_record import Audit
 from metricparity.cli import output
-from metricparity.cli.options import ReportFormat
+from metricparity.cli.options import AuditFormat, ReportFormat
 from metricparity.record import RunRecord
 from metricparity.render.overview import Overview
 from metricparity.render.reports import report_of
+from metricparity.render.sarif import sarif
 from metricparity.render.text import harmless
 
 SUMMARY_VARIABLE = "GITHUB_STEP_SUMMARY"
@@ -35,23 +37,27 @@ def format_for(form: ReportFormat | None, out: Path | None) -> ReportFormat:
 
 def show(
     record: RunRecord,
-    form: ReportFormat | None = None,
+    form: ReportFormat | AuditFormat | None = None,
     out: Path | None = None,
     fail_on: Collection[str] = (),
     detail: bool = False,
 ) -> int:
     """Writes the report to `out` or stdout, and the job summary. Returns the exit code."""
-    form, report = format_for(form, out), report_of(record, fail_on, detail)
-    formats: dict[ReportFormat, Callable[[], str | Text]] = {
+    if isinstance(record, Audit) and not form and out and out.suffix.lower() == ".sarif":
+        form = AuditFormat.SARIF
+    form, report = form or format_for(None, out), report_of(record, fail_on, detail)
+    formats: dict[str, Callable[[], str | Text]] = {
         ReportFormat.TERMINAL: lambda: report.text(output.page_width()),
         ReportFormat.JSON: record.to_json,
         ReportFormat.MARKDOWN: report.markdown,
         ReportFormat.JUNIT: report.junit,
         ReportFormat.HTML: report.html,
     }
+    if isinstance(record, Audit):
+        formats[AuditFormat.SARIF] = lambda: sarif(record)
     output.emit(formats[form](), out)
     add_to_job_summary(report.markdown)
-    if out or form is not ReportFormat.TERMINAL:
+    if out or form != ReportFormat.TERMINAL:
         for title, reason in Overview(record).unavailable:
             print(harmless(f"{title} is unavailable: {reason}"), file=sys.stderr)
         print(report.closing(), file=sys.stderr)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from metricparity.apis.api import Call
 from metricparity.apis.declarations import Computes, ComputesSeveral
 from metricparity.apis.installed import Installed
+from metricparity.apis.likeness import computed
 from metricparity.cases.assignments import stated_for
 from metricparity.cases.case import Case, StatedCall
 from metricparity.comparing.question import Question
@@ -16,7 +17,7 @@ from metricparity.model.arrays import Given
 from metricparity.model.classification import TASKS
 from metricparity.model.conventions import Setting, Settings
 from metricparity.model.definition import Metric
-from metricparity.model.inputs import SEGMENTATION, is_matrix
+from metricparity.model.inputs import SEGMENTATION, Inputs, is_matrix
 from metricparity.model.rankings import RANKINGS
 from metricparity.model.texts import TEXT_PAIRS, TEXTS
 from metricparity.model.values import Bounds
@@ -52,7 +53,7 @@ class CaseMaker:
         built, errors = [], []
         for metric, call in asked:
             try:
-                one = self._best(metric, stated[metric], call, installed)
+                one = self.best(metric, stated[metric], call, installed)
             except InputError as error:
                 if not usual:
                     raise InputError(f"{metric.name}: {error}", error.key) from None
@@ -82,7 +83,7 @@ class CaseMaker:
                     return call.declaration.definition.metric
         return first
 
-    def _best(
+    def best(
         self, metric: Metric, stated: Settings, call: StatedCall | None, installed: Installed | None
     ) -> Built:
         """The first reading on which the conventions apply and the source computes something."""
@@ -114,22 +115,46 @@ class CaseMaker:
 def _built(
     metric: Metric, reading: Reading, call: StatedCall | None, installed: Installed | None
 ) -> Built:
-    inputs = reading.inputs
-    stated = {**reading.stated, **(_stated_by(call, metric, reading) if call else {})}
+    case, idle = case_on(metric, reading.inputs, reading.stated, call, installed)
+    return Built(case, reading, idle)
+
+
+def case_on(
+    metric: Metric,
+    inputs: Inputs,
+    assigned: Settings,
+    stated_call: StatedCall | None,
+    installed: Installed | None,
+) -> tuple[Case, list[InputError]]:
+    """The case that a port of the call starts from, and the assigned conventions that are idle."""
+    call = stated_call and Call(
+        stated_call.api, stated_call.args, inputs, installed or Installed({})
+    )
+    numbers = _numbers_of(call, metric) if call and installed else {}
+    stated = {**assigned, **(_stated_by(call, metric, numbers) if call else {})}
     idle = objections(metric.define(inputs, stated), inputs, stated)
     stated = {name: value for name, value in stated.items() if name not in {e.key for e in idle}}
-    case = Case(metric.name, inputs, metric.define(inputs, stated), stated)
-    if call:
-        label = Call(call.api, call.args, inputs, installed or Installed({})).label
-        case = replace(case, calls=(call,), title=label)
-    return Built(case, reading, [error for error in idle if error.key in reading.stated])
+    case = Case(metric.name, inputs, metric.define(inputs, {**numbers, **stated}), stated)
+    if call and stated_call:
+        case = replace(case, calls=(stated_call,), title=call.label)
+    return case, [error for error in idle if error.key in assigned]
 
 
-def _stated_by(call: StatedCall, metric: Metric, reading: Reading) -> Settings:
-    """The conventions that a call's arguments spell out, which a port would pass on."""
-    stated: dict[str, Setting] = {}
+def _numbers_of(call: Call, metric: Metric) -> Settings:
+    """The k of top-k, the beta of F-beta: what a port gives an API that requires them."""
+    declared = computed(call, metric)
+    if declared is None or declared.definition.metric is not metric:
+        return {}
+    names = (c.name for c in metric.conventions if c.customary and not c.values)
+    return {name: declared.definition[name] for name in names}
+
+
+def _stated_by(call: Call, metric: Metric, numbers: Settings) -> Settings:
+    """The conventions that a port would pass on: those that the arguments or the name spell out."""
+    settable = {parameter.convention for parameter in call.api.parameters}
+    stated: dict[str, Setting] = {k: v for k, v in numbers.items() if k not in settable}
     for name, argument in call.args.items():
-        for pair in call.api.by_name[name].settings_for(argument, reading.inputs).items():
+        for pair in call.api.by_name[name].settings_for(argument, call.inputs).items():
             with suppress(InputError):
                 stated.update([metric.parse(*pair)])
     return stated

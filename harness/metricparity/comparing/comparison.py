@@ -30,7 +30,8 @@ def compare_on(data: Data, question: Question, options: Options) -> tuple[Run, l
             built = maker.cases(
                 source.adapter.as_default if source.unavailable else source.installed
             )
-        run = _Run(session, source, [one.case for one in built])
+        others = [library for library in session.libraries if library is not source]
+        run = Porting(session, source, others, [one.case for one in built])
         environments = [library.record() for library in session.libraries]
     private = {one.case.id: Withholding(one.case) for one in built}
     findings = sorted(run.findings, key=lambda one: STATUSES.index(one.status))
@@ -51,9 +52,17 @@ def compare_on(data: Data, question: Question, options: Options) -> tuple[Run, l
     return record, _found(built, run)
 
 
-class _Run:
-    def __init__(self, session: Session, source: Library | None, cases: Sequence[Case]) -> None:
-        self._cases, self._source = cases, source
+class Porting:
+    """Runs the source's calls, the direct ones of the others, and recipes for what is not safe."""
+
+    def __init__(
+        self,
+        session: Session,
+        source: Library | None,
+        others: Sequence[Library],
+        cases: Sequence[Case],
+    ) -> None:
+        self._cases, self._source, self.others = cases, source, others
         self._direct = {
             (library, planned.case): (planned, result)
             for library, pairs in session.run(self._plan_direct).items()
@@ -61,7 +70,6 @@ class _Run:
         }
         self._sources = {case: self.side(source, case) for case in cases}
         self._targets = {case: self._sources[case].target(case) for case in cases}
-        self.others = [library for library in session.libraries if library is not source]
         self.findings: list[FindingRecord] = [
             finding(case, self._sources[case], self.side(library, case))
             for case in cases
@@ -75,8 +83,8 @@ class _Run:
             *(result for _, result in self._direct.values()),
             *map(self._excused, aligned),
         ]
-        order = [case.id for case in cases]
-        self.results = sorted(results, key=lambda result: order.index(result.case))
+        order = {case.id: place for place, case in enumerate(cases)}
+        self.results = sorted(results, key=lambda result: order[result.case])
 
     def side(self, library: Library | None, case: Case) -> Side:
         if library is None:
@@ -87,12 +95,14 @@ class _Run:
         return [self._sources[case], *(self.side(library, case) for library in self.others)]
 
     def _plan_direct(self, library: Library) -> list[Planned]:
+        if library is not self._source and library not in self.others:
+            return []
         if library.unavailable:
             return [Planned(case, USUAL_CALL, None) for case in self._cases]
         return [plan_direct(case, library.adapter, library.installed)[0] for case in self._cases]
 
     def _plan_fixes(self, library: Library) -> list[Planned]:
-        if library is self._source or library.unavailable or library.adapter.own_function:
+        if library not in self.others or library.unavailable or library.adapter.own_function:
             return []
         adapter, installed = library.adapter, library.installed
         safe = {f.case for f in self.findings if (f.environment, f.status) == (library.id, "safe")}
@@ -112,7 +122,7 @@ class _Run:
         return aligned.model_copy(update={"verdict": "unstable", "reason": reason})
 
 
-def _found(built: Sequence[Built], run: _Run) -> list[Found]:
+def _found(built: Sequence[Built], run: Porting) -> list[Found]:
     """The cases that are not safe; or all of them, if none is unsafe."""
     unsafe = {one.case for one in run.findings if one.status != "safe"}
     cases = [one.case for one in built if one.case.id in unsafe or not unsafe]

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from metricparity import record
+from metricparity.audit_record import Audit
 from metricparity.environments.store import cache_folder
 from metricparity.errors import InputError, quoted
 from metricparity.files import write_whole
@@ -38,7 +39,15 @@ def read_as(path: Path, model: type[_Run]) -> _Run:
     document = _document(path)
     if "baseline" in document:
         raise InputError(f"{path} is a baseline, not a run record. Give it as --baseline.")
+    if "findings" in document:
+        raise InputError(f"{path} is an audit, which can only be shown alone, by `report`.")
     return _record(path, document, model)
+
+
+def read_audit(path: Path) -> Audit | None:
+    """None if the file holds another kind of record."""
+    document = _document(path)
+    return _record(path, document, Audit) if "findings" in document else None
 
 
 def read_baseline(path: Path, or_record: bool = False) -> Baseline:

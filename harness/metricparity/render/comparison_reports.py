@@ -83,6 +83,10 @@ def _entry(page: Page, entry: Entry, first: bool) -> None:
     if not first:
         page.blank()
     page.wrapped(entry.case.id, style="bold")
+    entry_lines(page, entry)
+
+
+def entry_lines(page: Page, entry: Entry) -> None:
     for title, result in ((entry.source_title, entry.source), (entry.title, entry.direct)):
         page.sides(f"{title} {result.label or ''}", Text(harmless(entry.outcome(result))), 2)
         for remark in entry.remarks(result):
@@ -137,6 +141,10 @@ def _cell(entry: Entry) -> str:
 
 def _entry_blocks(entry: Entry) -> Iterator[str]:
     yield f"### {code_span(entry.case.id)} in {escaped(entry.title)}"
+    yield from entry_blocks(entry)
+
+
+def entry_blocks(entry: Entry) -> Iterator[str]:
     first, last = (
         [
             f"{escaped(title)} {code_span(result.label or '')}",

@@ -6,15 +6,19 @@ from typing import Protocol
 
 from rich.text import Text
 
+from metricparity.audit_record import Audit
 from metricparity.gate.checking import Checked
 from metricparity.record import RunRecord
 from metricparity.render import changes
+from metricparity.render.audit import Audited
+from metricparity.render.audit_reports import audit_junit, audit_markdown, audit_text
 from metricparity.render.comparison import Compared
 from metricparity.render.comparison_reports import (
     comparison_junit,
     comparison_markdown,
     comparison_text,
 )
+from metricparity.render.html.audits import audit_sheet
 from metricparity.render.html.checks import check_sheet
 from metricparity.render.html.comparisons import comparison_sheet
 from metricparity.render.html.page import page
@@ -42,6 +46,8 @@ class Report(Protocol):
 def report_of(record: RunRecord, fail_on: Collection[str] = (), detail: bool = False) -> Report:
     if isinstance(record, Checked):
         return CheckReport(record)
+    if isinstance(record, Audit):
+        return AuditReport(Audited(record), fail_on, detail)
     if record.comparison:
         return ComparisonReport(record, fail_on)
     return RunReport(record, fail_on, detail)
@@ -111,3 +117,25 @@ class CheckReport:
 
     def closing(self) -> str:
         return changes.closing_line(self.record)
+
+
+@dataclass(frozen=True)
+class AuditReport:
+    audited: Audited
+    fail_on: Collection[str]
+    detail: bool
+
+    def text(self, width: int) -> Text:
+        return audit_text(self.audited, width, self.fail_on, self.detail)
+
+    def markdown(self) -> str:
+        return audit_markdown(self.audited, self.fail_on, self.detail)
+
+    def junit(self) -> str:
+        return audit_junit(self.audited, self.fail_on)
+
+    def html(self) -> str:
+        return page(audit_sheet(self.audited, self.fail_on))
+
+    def closing(self) -> str:
+        return self.audited.closing(self.fail_on)

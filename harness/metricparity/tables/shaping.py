@@ -19,8 +19,10 @@ def shaped(given: Given, flags: DataFlags) -> Given:
         dtype = choose(flags.dtype, ("float16", "float32", "float64"), "dtype")
         truth, predicted = (_cast(array, dtype) for array in (truth, predicted))
     if flags.pred_shape:
-        predicted = _reshaped(predicted, _shape(flags.pred_shape, ("N", "N,1")), "--pred-shape")
-    shape = _shape(flags.true_shape, ("N", "N,1", "N,C")) if flags.true_shape else None
+        predicted = _reshaped(
+            predicted, shape_named(flags.pred_shape, ("N", "N,1")), "--pred-shape"
+        )
+    shape = shape_named(flags.true_shape, ("N", "N,1", "N,C")) if flags.true_shape else None
     if shape and shape != "N,C":
         truth = _reshaped(truth, shape, "--true-shape")
     given = replace(given, y_true=truth, y_pred=predicted)
@@ -33,7 +35,7 @@ def _cast(array: Array, dtype: str) -> Array:
     return array.astype(dtype) if array.dtype.kind == "f" else array
 
 
-def _shape(text: str, known: tuple[str, ...]) -> str:
+def shape_named(text: str, known: tuple[str, ...]) -> str:
     return choose(text.replace(" ", "").replace("x", ",").strip("(,)"), known, "shape")
 
 

@@ -149,7 +149,7 @@ def _declare(call: Call) -> Settings:
     if not weighted:
         seen = replace(seen, sample_weight=None)
     api = _class_for((weighted or call["metrics"])[0], call)
-    if api.metrics[0] in ("f1", "fbeta") and call.installed.has("keras<3"):
+    if api.metrics[0] in ("f1", "fbeta", "r2") and call.installed.has("keras<3"):
         reject_if(inputs.y_true.dtype.kind != "f", "ValueError", "a model's truth must be floats")
         if seen.weighted:
             seen = replace(seen, sample_weight=seen.weights.astype(np.float32))

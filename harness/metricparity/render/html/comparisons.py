@@ -85,7 +85,7 @@ def _row(
 ) -> Row:
     source = compared.direct(case.id, compared.comparison.source)
     by_column = {found.finding.environment: found for found in entries}
-    cells = [(_entries(found), _panels(found)) for found in (by_column[c.id] for c in columns)]
+    cells = [(_entries(found), panels_of(found)) for found in (by_column[c.id] for c in columns)]
     digits = max((found.digits for found in entries), default=4)
     return panels.case_row(
         case,
@@ -122,7 +122,7 @@ def _call(heading: str, found: Found, result: Result) -> Panel:
     )
 
 
-def _panels(found: Found) -> list[Panel]:
+def panels_of(found: Found) -> list[Panel]:
     finding, own_part = found.finding, CaseView(found.case, []).own_part
     start = Side(found.source_title, own_part(found.source.value), found.source.definition)
     end = Side(found.title, own_part(found.direct.value), found.direct.definition)

@@ -1,0 +1,39 @@
+"""How evaluate's metrics appear in source code."""
+
+from metricparity.apis.usage import Listing, Loader, Usage
+
+_PLUMBING = (
+    *("module_type", "process_id", "num_process", "cache_dir", "experiment_id", "keep_in_memory"),
+    *("download_config", "download_mode", "trust_remote_code"),
+)
+
+USAGE = Usage(
+    packages=("evaluate", "datasets"),
+    trigger=r"load_metric|(import|from)\b[\w, ]*\bevaluate\b",
+    bases=r"evaluate(\.module)?\.(Metric|EvaluationModule)|datasets\.Metric",
+    loaders=(
+        Loader(r"evaluate(\.loading)?\.load", ("path", "config_name"), "evaluate-metric/"),
+        Loader(
+            r"datasets(\.load)?\.load_metric",
+            ("path", "config_name"),
+            doubt="load_metric ran older copies of evaluate's scripts, which were not checked",
+        ),
+    ),
+    listings=(
+        Listing(
+            r"evaluate(\.module)?\.combine",
+            ("evaluations",),
+            positions=(0,),
+            string=lambda parameter, string: (string.removeprefix("evaluate-metric/"), {}),
+            gathers=True,
+        ),
+    ),
+    inputs=("predictions", "references", "prediction_scores", "prediction", "reference"),
+    truth_first=None,
+    weights=("sample_weight",),
+    feeds=("add", "add_batch"),
+    finishes=("compute",),
+    picks=("get",),
+    idle=dict.fromkeys(_PLUMBING, ""),
+    counts=("num_labels",),
+)

@@ -1,0 +1,80 @@
+"""How scikit-learn's metrics appear in source code."""
+
+import re
+
+from metricparity.adapters.scikit_learn import ADAPTER
+from metricparity.apis.parameters import Arguments
+from metricparity.apis.usage import Home, Listing, Named, Usage, Wrapper
+
+_NO_METRICS = (
+    r"(?!(make_scorer|get_scorer\w*|check_scoring|plot_\w*|pairwise\w*|\w*_distances|cluster)$)"
+    r"[a-z]\w*"
+)
+_SCORER = re.compile(
+    r"(?:neg_)?(?P<name>.*?)(?:_(?P<multi_class>ov[ro]))?"
+    r"(?:_(?P<average>micro|macro|weighted|samples))?",
+    re.DOTALL,
+)
+_LAYOUT = ("target_names", "digits", "output_dict", "warn_for")
+
+
+def _scorer(parameter: str, string: str) -> Named:
+    """A scorer's name is that of its function, less an ending, and then its averaging."""
+    match = _SCORER.fullmatch(string)
+    assert match
+    args = {key: value for key, value in match.groupdict().items() if value}
+    name = args.pop("name", "")
+    functions = (name + ending for ending in ("", "_score", "_loss"))
+    return next((function for function in functions if function in ADAPTER.apis), string), args
+
+
+def _stands_for(name: str, keywords: Arguments) -> list[Named] | None:
+    """A report's averages follow from its values for each class."""
+    if name not in ("classification_report", "precision_recall_fscore_support"):
+        return None
+    args = {"average": None, **{k: v for k, v in keywords.items() if k not in _LAYOUT}}
+    rates = {key: value for key, value in args.items() if key != "beta"}
+    parts: list[Named] = [("precision_score", rates), ("recall_score", rates)]
+    parts.append(("fbeta_score" if "beta" in args else "f1_score", args))
+    return [*parts, ("accuracy_score", {})] if name == "classification_report" else parts
+
+
+USAGE = Usage(
+    packages=("sklearn",),
+    trigger=r"sklearn",
+    homes=(
+        Home(
+            r"sklearn\.metrics(\.(_?(classification|regression|ranking)|cluster))?",
+            _NO_METRICS,
+            r"[a-z_\d]+_(score|error|curve|fscore_support)|classification_report",
+        ),
+    ),
+    listings=(
+        Listing(r"sklearn\.[\w.]+", ("scoring",), string=_scorer),
+        Listing(r"sklearn\.metrics\.get_scorer", ("scoring",), (0,), _scorer),
+    ),
+    wrappers=(
+        Wrapper(
+            r"sklearn\.metrics(\._?scorer)?\.make_scorer",
+            (
+                "score_func",
+                "greater_is_better",
+                "needs_proba",
+                "needs_threshold",
+                "response_method",
+            ),
+        ),
+    ),
+    inputs=(
+        *("y_true", "y_pred", "y_score", "y_prob", "y_proba", "probas_pred", "pred_decision"),
+        *("y1", "y2"),
+    ),
+    truth_first=True,
+    weights=("sample_weight",),
+    stands_for=_stands_for,
+    joins={
+        ("auc", "roc_curve", 0, 1): {"x": "fpr"},
+        ("auc", "precision_recall_curve", 1, 0): {"x": "recall"},
+    },
+    locate=lambda api: f"from sklearn.metrics import {api.name} as found",
+)

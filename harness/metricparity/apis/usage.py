@@ -1,0 +1,108 @@
+"""How a library's metrics appear in source code. The audit's scanner knows nothing else of it.
+
+Patterns are regular expressions that match a whole dotted name, with import aliases undone.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from metricparity.apis.api import Api
+from metricparity.apis.parameters import Arguments
+from metricparity.model.inputs import Inputs
+
+Named: TypeAlias = tuple[str, Arguments]
+"""The name of an API record, and arguments for it."""
+
+
+@dataclass(frozen=True)
+class Home:
+    """Modules that hold metrics. Those without a record are listed as unresolved."""
+
+    modules: str
+    names: str = r"[A-Za-z]\w*"
+    starred: str = ""
+    """The names that a star import is taken to bring, beyond those with a record."""
+    caveat: str = ""
+    """Why the records do not describe the metrics of these modules."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A callable that is given metrics, as strings or as objects."""
+
+    callee: str
+    parameters: tuple[str, ...]
+    positions: tuple[int, ...] = ()
+    """Where the first parameter may stand without its keyword."""
+    string: Callable[[str, str], Named] | None = None
+    """From a parameter and a string in it to the call that they stand for."""
+    on_any_object: bool = False
+    """Whether `callee` is a method, whose object a scanner cannot know."""
+    rivals: tuple[str, ...] = ()
+    """Packages that have a method of the same name."""
+    context: tuple[str, int] | None = None
+    """The keyword and position of an argument that tells what the metrics are fed."""
+    weighted: tuple[str, ...] = ()
+    """The parameters whose metrics get sample weights."""
+    gathers: bool = False
+    """Whether it returns one object whose methods reach all the metrics."""
+
+
+@dataclass(frozen=True)
+class Loader:
+    """A function that takes a metric's name first, and returns the metric."""
+
+    callee: str
+    positional: tuple[str, ...]
+    prefix: str = ""
+    """What may stand before the name."""
+    doubt: str = ""
+
+
+@dataclass(frozen=True)
+class Wrapper:
+    """A function that takes a metric function first, and arguments for it."""
+
+    callee: str
+    own: tuple[str, ...] = ()
+    """The keywords that it keeps for itself."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Usage:
+    packages: tuple[str, ...]
+    """The top-level names that it is imported under."""
+    trigger: str
+    """A pattern that any file with a call of its metrics holds somewhere."""
+    homes: tuple[Home, ...] = ()
+    bases: str = ""
+    """The classes that exist to be subclassed."""
+    listings: tuple[Listing, ...] = ()
+    loaders: tuple[Loader, ...] = ()
+    wrappers: tuple[Wrapper, ...] = ()
+    inputs: tuple[str, ...]
+    """The names of the truth and the predictions, in the order in which it takes them."""
+    truth_first: bool | None
+    """None where they are passed by keyword."""
+    weights: tuple[str, ...] = ()
+    feeds: tuple[str, ...] = ()
+    """The methods that take the inputs."""
+    finishes: tuple[str, ...] = ()
+    """The methods that return the value, and may take arguments."""
+    picks: tuple[str, ...] = ()
+    """The `method` of the parameters that only pick one of several returned values."""
+    idle: Mapping[str, str] = field(default_factory=dict)
+    """Arguments that change no number, each with the releases where that holds."""
+    counts: tuple[str, ...] = ()
+    """Arguments that only say how many classes the inputs have."""
+    stands_for: Callable[[str, Arguments], Sequence[Named] | None] = lambda name, keywords: None
+    """The recorded calls behind an API that has no record of its own."""
+    joins: Mapping[tuple[str, str, int, int], Arguments] = field(default_factory=dict)
+    """Functions of another call's outputs: both names and the two outputs, then arguments."""
+    contexts: Mapping[str, str] = field(default_factory=dict)
+    """Each spelling of a listing's context that matters, and the argument that it stands for."""
+    feeds_on: Callable[[str, Inputs], bool] = lambda context, inputs: True
+    """Whether metrics can get such inputs in that context."""
+    locate: Callable[[Api], str] | None = None
+    """Python that sets `found` to an API's class or function, for its signature."""

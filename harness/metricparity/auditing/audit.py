@@ -1,0 +1,60 @@
+"""An audit from end to end: the calls that a scan found, through the pipeline, into a record."""
+
+from collections import Counter, defaultdict
+
+from metricparity import __version__
+from metricparity.audit_record import Audit, CallRecord
+from metricparity.auditing.judge import Evidence, Judge, finding_at
+from metricparity.auditing.request import Request
+from metricparity.auditing.scanning import Scan
+from metricparity.auditing.scanning.sighting import Sighting
+from metricparity.record import Environment
+from metricparity.running.session import Options, open_session
+
+
+def audit(scan: Scan, request: Request, options: Options) -> Audit:
+    findings: list[CallRecord] = []
+    moving: dict[str, list[Sighting]] = defaultdict(list)
+    left_out: Counter[str] = Counter()
+    for sighting in scan.sightings:
+        if sighting.library not in request.sources:
+            left_out[sighting.library] += 1
+        elif sighting.unresolved:
+            findings.append(finding_at(sighting, status="unresolved", reason=sighting.unresolved))
+        elif request.stays(sighting.library):
+            reason = (
+                f"it is taken to run in {request.target.title} already. For an upgrade, name "
+                "the present release with --from"
+            )
+            findings.append(finding_at(sighting, status="same", reason=reason))
+        else:
+            moving[sighting.library].append(sighting)
+    evidence, environments, target_id = Evidence(), list[Environment](), request.target.id
+    if moving:
+        specs = [*(request.sources[library] for library in moving), request.target]
+        with open_session(specs, options) as session:
+            session.run(lambda library: [])
+            *sources, target = session.libraries
+            for source, sightings in zip(sources, moving.values(), strict=True):
+                findings += Judge(request, source, target, evidence).findings(session, sightings)
+            environments, target_id = [one.record() for one in session.libraries], target.id
+    return Audit(
+        metricparity=__version__,
+        target=target_id,
+        files=scan.files,
+        unread=scan.unread,
+        left_out=left_out,
+        sha256=dict(request.data.hashes) if request.data else {},
+        findings=sorted(_distinct(findings), key=lambda f: (f.path, f.cell or 0, f.line, f.column)),
+        environments=environments,
+        **vars(evidence),
+    )
+
+
+def _distinct(findings: list[CallRecord]) -> list[CallRecord]:
+    """Sets of arguments that differ in nothing that matters give one finding."""
+
+    def key(f: CallRecord) -> object:
+        return f.path, f.cell, f.line, f.column, f.api, f.reason, *(o.case for o in f.by_input[:1])
+
+    return list({key(finding): finding for finding in findings}.values())

@@ -1,0 +1,206 @@
+"""Judges the calls of one source library against the target."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from metricparity.apis.installed import Installed
+from metricparity.audit_record import YOUR_DATA, CallRecord, InputRecord
+from metricparity.auditing.binding import Binder, Bound, Unresolved, names_in, signatures
+from metricparity.auditing.own_data import OwnData
+from metricparity.auditing.request import Request
+from metricparity.auditing.scanning.sighting import Sighting
+from metricparity.auditing.statuses import on_input, overall, worst_first
+from metricparity.auditing.trials import End, Trial, Trials
+from metricparity.comparing.comparison import Porting
+from metricparity.errors import InputError
+from metricparity.record import REFERENCE, CaseRecord, FindingRecord, Result
+from metricparity.running.library import Library
+from metricparity.running.planning import own_fault
+from metricparity.running.results import case_record
+from metricparity.running.session import Session
+from metricparity.running.withholding import Withholding
+
+_MOST_VALUES_SHOWN = 2_000
+
+
+@dataclass
+class Evidence:
+    """What the findings rest on, gathered over all source libraries."""
+
+    cases: list[CaseRecord] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    ports: list[FindingRecord] = field(default_factory=list)
+    statements: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass
+class _Plan:
+    """The trials of one distinct call."""
+
+    trials: list[Trial] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    unresolved: str | None = None
+
+
+def finding_at(sighting: Sighting, **facts: Any) -> CallRecord:
+    place = ("path", "cell", "line", "column", "library", "via", "code")
+    return CallRecord(
+        **{name: getattr(sighting, name) for name in place}, api=sighting.name, **facts
+    )
+
+
+class Judge:
+    def __init__(
+        self, request: Request, source: Library, target: Library, evidence: Evidence
+    ) -> None:
+        self._request, self._evidence = request, evidence
+        self._source, self._target = source, target
+        self._data = OwnData.of(request.data, source.spec) if request.data else None
+        self._plans: dict[str, _Plan] = {}
+        self._outcomes: dict[str, InputRecord] = {}
+
+    def findings(self, session: Session, sightings: Sequence[Sighting]) -> Iterator[CallRecord]:
+        source, target = self._source, self._target
+        if missing := next((one for one in (source, target) if one.unavailable), None):
+            reason = f"{missing.spec.title} is unavailable"
+            yield from (finding_at(one, status="unresolved", reason=reason) for one in sightings)
+            return
+        names = {name for sighting in sightings for name in names_in(sighting)}
+        binders = [
+            Binder(library.adapter, library.installed, signatures(library, names))
+            for library in (source, target)
+            if library.adapter is source.adapter
+        ]
+        bound: list[tuple[Sighting, Bound]] = []
+        for sighting in sightings:
+            try:
+                bound += ((sighting, one) for one in binders[0].bind(sighting))
+            except Unresolved as unresolved:
+                yield finding_at(sighting, status="unresolved", reason=str(unresolved))
+        for _, one in bound:
+            if one.key not in self._plans:
+                self._plans[one.key] = self._planned(one)
+        self._run(session)
+        for sighting, one in bound:
+            doubts = [*sighting.doubts, *binders[0].doubts(sighting, one)]
+            if len(binders) > 1 and not _binds_alike(binders[1], sighting, one):
+                doubts.append(f"{target.spec.title} does not take the same arguments in that order")
+            yield self._finding(sighting, one, doubts)
+
+    def _planned(self, bound: Bound) -> _Plan:
+        source, target = (End(one.adapter, one.installed) for one in (self._source, self._target))
+        plan = _Plan()
+        try:
+            trials = Trials(bound, source, target, self._request.flags)
+            own = self._on_data(bound, trials, plan)
+            plan.trials += [] if own else trials.all()
+        except Unresolved as unresolved:
+            return _Plan(unresolved=f"{unresolved}{self._other_release(bound, target)}")
+        except Exception as error:
+            return _Plan(unresolved=own_fault(error))
+        title = f"{self._source.adapter.name}/{len(self._plans) + 1}/{trials.metric.name}"
+        plan.trials = [
+            replace(trial, case=replace(trial.case, id=f"{title}/{number}"))
+            for number, trial in enumerate(plan.trials, 1)
+        ]
+        return plan
+
+    def _on_data(self, bound: Bound, trials: Trials, plan: _Plan) -> bool:
+        """Whether the user's data settles the status. If it shows no difference, others may."""
+        if self._data is None:
+            return False
+        try:
+            built = self._data.built(bound, trials.metric, self._source.installed)
+        except InputError as error:
+            plan.notes.append(f"Your data was not used: {error}")
+            return False
+        example = trials.example_of(built.reading.data.given, built.case)
+        if example is None:
+            plan.notes.append("Your data was not used: this call does not take it.")
+            return False
+        if bound.weighted and not built.case.inputs.weighted:
+            plan.notes.append("The call is given weights, and your data has none: see --weight.")
+        plan.trials.append(Trial(YOUR_DATA, built.case, statement=tuple(built.reading.statement)))
+        return example.likeness.outcome != "same"
+
+    def _other_release(self, bound: Bound, target: End) -> str:
+        """Code that fails in the assumed release was most likely written for another."""
+        adapter = self._source.adapter
+        for release in reversed(adapter.releases):
+            installed = Installed({adapter.name: release.version, **release.companions})
+            with suppress(Unresolved):
+                if release.version != self._source.version:
+                    Trials(bound, End(adapter, installed), target, self._request.flags)
+                    other = f"{adapter.name}=={release.version}"
+                    return f". It works in another release: try --from {other}"
+        return ""
+
+    def _run(self, session: Session) -> None:
+        trials = [trial for plan in self._plans.values() for trial in plan.trials]
+        porting = Porting(session, self._source, [self._target], [trial.case for trial in trials])
+        ports = {port.case: port for port in porting.findings}
+        results = {(r.case, r.environment, str(r.mode)): r for r in porting.results}
+        source, target, evidence = self._source.id, self._target.id, self._evidence
+        for trial in trials:
+            case = trial.case
+            keys = (
+                (REFERENCE, "direct"),
+                (source, "direct"),
+                (target, "direct"),
+                (target, "aligned"),
+            )
+            ran = [results[case.id, *key] for key in keys if (case.id, *key) in results]
+            port, shown = ports[case.id], case.inputs.y_pred.size <= _MOST_VALUES_SHOWN
+            if trial.input == YOUR_DATA:
+                private = Withholding(case)
+                ran, port, shown = list(map(private.result, ran)), private.finding(port), False
+                evidence.statements[case.id] = list(trial.statement)
+            evidence.cases.append(case_record(case, rows=shown))
+            evidence.results += ran
+            evidence.ports.append(port)
+            _, theirs, direct, *aligned = ran
+            self._outcomes[case.id] = on_input(
+                trial, port, theirs, direct, next(iter(aligned), None)
+            )
+
+    def _finding(self, sighting: Sighting, bound: Bound, doubts: list[str]) -> CallRecord:
+        plan, environment = self._plans[bound.key], self._source.id
+        if plan.unresolved:
+            return finding_at(
+                sighting, status="unresolved", environment=environment, reason=plan.unresolved
+            )
+        outcomes = worst_first([self._outcomes[trial.case.id] for trial in plan.trials])
+        status, first = overall(outcomes, bool(doubts)), outcomes[0]
+        sentences = list(doubts)
+        reason = first.reason
+        if status == "unresolved" and first.status == "same":
+            reason = f"as far as it shows, the definitions are equal; but {sentences.pop(0)}"
+        return finding_at(
+            sighting,
+            environment=environment,
+            call=next(trial.case.title for trial in plan.trials if trial.case.id == first.case),
+            status=status,
+            **first.model_dump(include={"definition", "conventions", "before", "after"}),
+            replacement=first.replacement,
+            reason=reason,
+            notes=[*(f"Note that {doubt}." for doubt in sentences), *plan.notes, *self._order()],
+            by_input=outcomes,
+        )
+
+    def _order(self) -> list[str]:
+        usages = (library.adapter.usage for library in (self._source, self._target))
+        theirs, ours = (usage.truth_first if usage else None for usage in usages)
+        if None in (theirs, ours) or theirs == ours:
+            return []
+        first = "the truth" if ours else "the predictions"
+        return [f"Swap the inputs: {self._target.adapter.name} takes {first} first."]
+
+
+def _binds_alike(binder: Binder, sighting: Sighting, bound: Bound) -> bool:
+    """Another release may order its parameters otherwise, or have lost one."""
+    try:
+        return bound.key in [other.key for other in binder.bind(sighting)]
+    except Unresolved:
+        return False

@@ -1,0 +1,52 @@
+"""What an audit is asked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from metricparity.adapters import ADAPTERS
+from metricparity.environments.spec import LibrarySpec, is_function, parse_library
+from metricparity.errors import InputError, choose
+from metricparity.reference.metrics import METRICS
+from metricparity.tables import Data, DataFlags
+from metricparity.tables.shaping import shape_named
+
+
+@dataclass(frozen=True)
+class Request:
+    sources: Mapping[str, LibrarySpec]
+    """The release of each library whose calls are audited."""
+    target: LibrarySpec
+    flags: DataFlags
+    data: Data | None = None
+
+    @classmethod
+    def of(cls, sources: Sequence[str], target: str, flags: DataFlags) -> "Request":
+        if any(map(is_function, (*sources, target))):
+            raise InputError("an audit is between libraries. For a function, use compare.")
+        named = [parse_library(text) for text in sources]
+        if len({spec.adapter.name for spec in named}) < len(named):
+            raise InputError("--from names a library twice. Give one release of each.")
+        specs = named or [LibrarySpec(a, a.default_version) for a in ADAPTERS.values()]
+        return cls({spec.adapter.name: spec for spec in specs}, parse_library(target), _read(flags))
+
+    def stays(self, library: str) -> bool:
+        """Whether its calls are in the target's very release already."""
+        source = self.sources[library]
+        return (source.id, source.python) == (self.target.id, self.target.python)
+
+
+def _read(flags: DataFlags) -> DataFlags:
+    """A misspelt flag would otherwise narrow nothing, and say nothing."""
+    kinds = dict.fromkeys(metric.takes for metric in METRICS.values())
+    tasks = dict.fromkeys(task for kind in kinds for task in kind.tasks)
+    forms = dict.fromkeys(form for kind in kinds for form in kind.predictions)
+    if isinstance(flags.classes, int) and flags.classes < 2:
+        raise InputError("--classes must be at least 2.")
+    return replace(
+        flags,
+        task=flags.task and choose(flags.task, tasks, "task"),
+        prediction=flags.prediction and choose(flags.prediction, forms, "prediction"),
+        dtype=flags.dtype and choose(flags.dtype, ("float16", "float32", "float64"), "dtype"),
+        true_shape=flags.true_shape and shape_named(flags.true_shape, ("N", "N,1", "N,C")),
+        pred_shape=flags.pred_shape and shape_named(flags.pred_shape, ("N", "N,1")),
+    )

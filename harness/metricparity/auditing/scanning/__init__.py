@@ -1,0 +1,94 @@
+"""Finds the metric calls in source files, without running or importing them."""
+
+import gc
+import os
+import re
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import cache, partial
+from multiprocessing import get_context
+from pathlib import Path
+
+from metricparity.audit_record import UnreadRecord
+from metricparity.auditing.scanning.finder import USAGES, Finder
+from metricparity.auditing.scanning.scopes import Index
+from metricparity.auditing.scanning.sighting import Sighting
+from metricparity.auditing.scanning.sources import Unreadable, cells_of, parsed, source_files
+
+THOROUGH_FILES = 500
+"""Up to this many files, even those that cannot hold a metric call are checked for syntax."""
+_MOST_PROCESSES = 8
+
+
+@dataclass(frozen=True)
+class Scan:
+    files: int
+    sightings: list[Sighting]
+    unread: list[UnreadRecord]
+
+
+def scan(paths: Sequence[Path]) -> Scan:
+    files = source_files(paths)
+    scans = list(_each(files))
+    return Scan(
+        len(files),
+        [sighting for one in scans for sighting in one.sightings],
+        [unread for one in scans for unread in one.unread],
+    )
+
+
+def _each(files: Sequence[Path]) -> Iterator[Scan]:
+    thorough = len(files) <= THOROUGH_FILES
+    one, processes = partial(scan_file, thorough=thorough), os.cpu_count() or 1
+    if thorough or processes == 1:
+        yield from map(one, files)
+        return
+    # A process that has threads, as for the progress display, must not fork.
+    with ProcessPoolExecutor(min(processes, _MOST_PROCESSES), get_context("spawn")) as pool:
+        yield from pool.map(one, files, chunksize=50)
+
+
+@cache
+def _triggers() -> list[re.Pattern[str]]:
+    return [re.compile(usage.trigger) for usage in USAGES.values()]
+
+
+def scan_file(path: Path, thorough: bool = True) -> Scan:
+    name, unread = _shown(path), list[UnreadRecord]()
+
+    def note(problem: Unreadable, cell: int | None = None) -> None:
+        unread.append(UnreadRecord(path=name, cell=cell, line=problem.line, reason=str(problem)))
+
+    # The collector would walk each tree again and again while it is being built.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        cells = cells_of(path)
+        code = "\n".join(cell.code for cell in cells)
+        promising = any(trigger.search(code) for trigger in _triggers())
+        index = Index()
+        for cell in cells if promising or thorough else ():
+            try:
+                tree = parsed(cell)
+            except Unreadable as problem:
+                note(problem, cell.number)
+                continue
+            if promising:
+                index.add(tree, cell.number)
+        return Scan(1, Finder(index, name).sightings(), unread)
+    except Unreadable as problem:
+        note(problem)
+    except RecursionError:
+        note(Unreadable("it is nested too deeply"))
+    finally:
+        if collecting:
+            gc.enable()
+    return Scan(1, [], unread)
+
+
+def _shown(path: Path) -> str:
+    """Relative to the working folder where it lies below it, as code scanning wants."""
+    here = Path.cwd()
+    name = (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+    return os.fsencode(name).decode(errors="backslashreplace")

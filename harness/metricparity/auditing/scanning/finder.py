@@ -1,0 +1,307 @@
+"""Finds the metric calls in one indexed file, by what the adapters say of their usage."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from metricparity.adapters import ADAPTERS
+from metricparity.apis.parameters import Arguments
+from metricparity.apis.usage import Home, Listing, Loader, Usage, Wrapper
+from metricparity.auditing.scanning.arguments import Use, code_of, sightings_of
+from metricparity.auditing.scanning.scopes import Index, Site
+from metricparity.auditing.scanning.sighting import Opaque, Sighting
+from metricparity.auditing.scanning.values import (
+    Constant,
+    Imported,
+    Items,
+    Made,
+    Node,
+    Own,
+    Value,
+    Values,
+    settled,
+)
+
+USAGES: Mapping[str, Usage] = {name: a.usage for name, a in ADAPTERS.items() if a.usage}
+_LIBRARIES = {package: name for name, usage in USAGES.items() for package in usage.packages}
+_ON_ANY_OBJECT = {
+    listing.callee: (name, listing)
+    for name, usage in USAGES.items()
+    for listing in usage.listings
+    if listing.on_any_object
+}
+_PARTIAL = Wrapper("functools.partial")
+_INSPECTORS = ("isinstance", "issubclass", "help", "print", "type", "dir", "super")
+
+
+@dataclass(frozen=True)
+class _Meaning:
+    """What a dotted name is to a library."""
+
+    library: str = ""
+    name: str = ""
+    home: Home | None = None
+    loader: Loader | None = None
+    wrapper: Wrapper | None = None
+    listings: tuple[Listing, ...] = field(default=())
+
+
+@cache
+def _meaning(dotted: str) -> _Meaning:
+    library = _LIBRARIES.get(dotted.partition(".")[0])
+    if library is None:
+        return _Meaning(wrapper=_PARTIAL if dotted == _PARTIAL.callee else None)
+    usage, (module, _, name) = USAGES[library], dotted.rpartition(".")
+    homes = (h for h in usage.homes if re.fullmatch(h.modules, module))
+    return _Meaning(
+        library,
+        name,
+        next((home for home in homes if re.fullmatch(home.names, name)), None),
+        next((one for one in usage.loaders if re.fullmatch(one.callee, dotted)), None),
+        next((one for one in usage.wrappers if re.fullmatch(one.callee, dotted)), None),
+        tuple(one for one in usage.listings if re.fullmatch(one.callee, dotted)),
+    )
+
+
+def _is_starred(dotted: str) -> bool:
+    """A star import brings the names that are surely the library's, and its `metrics` module."""
+    meaning = _meaning(dotted)
+    if home := meaning.home:
+        recorded = meaning.name in ADAPTERS[meaning.library].apis
+        return recorded or bool(re.fullmatch(home.starred, meaning.name))
+    exact = (one for one in meaning.listings if one.positions)
+    known = meaning.loader or meaning.wrapper or any(exact) or _is_base(dotted)
+    return bool(meaning.library and (known or meaning.name in ("metrics", "nn")))
+
+
+def _is_base(dotted: str) -> bool:
+    library = _meaning(dotted).library
+    return bool(library and re.fullmatch(USAGES[library].bases, dotted))
+
+
+class Finder:
+    def __init__(self, index: Index, path: str) -> None:
+        self._index, self._path = index, path
+        self._values = Values(index, _is_starred)
+        self._uses: dict[tuple[ast.AST, object], Use] = {}
+        self._made: dict[ast.AST, list[Use]] = {}
+        """For each call that returns metrics, those metrics."""
+        self._subclasses: dict[ast.AST, str] = {}
+        self._accounted: set[ast.AST] = set()
+        """The expressions that name a metric and are already part of a use."""
+
+    def sightings(self) -> list[Sighting]:
+        index, values = self._index, self._values
+        for definition, site in index.classes:
+            self._subclass(definition, site)
+        calls = index.calls
+        if _LIBRARIES.keys().isdisjoint(index.packages):
+            calls = [(c, s) for c, s in calls if getattr(c.func, "attr", "") in _ON_ANY_OBJECT]
+        called = [
+            (call, site, _meaning(callee.name), callee)
+            for call, site in calls
+            for callee in values.of(call.func, site)
+            if isinstance(callee, Imported)
+        ]
+        for call, site, meaning, callee in called:
+            self._creation(call, site, meaning, callee)
+        for call, site, meaning, _ in called:
+            for listing in meaning.listings:
+                self._listing(call, site, meaning.library, listing)
+        for call, site in calls:
+            self._listing_method(call, site)
+        for call, site in calls:
+            if self._made:
+                self._method(call, site)
+            self._handed_on(call, site)
+        found = (s for use in self._uses.values() for s in sightings_of(use, values, self._path))
+        distinct = {repr(sighting): sighting for sighting in found}
+        return sorted(distinct.values(), key=lambda one: (one.cell or 0, one.line, one.column))
+
+    def _use(self, at: Node, library: str, name: str, key: object = None, **facts: object) -> Use:
+        fresh = Use(at, library, USAGES[library], name, **facts)  # type: ignore[arg-type]
+        return self._uses.setdefault((at.node, (name, key)), fresh)
+
+    def _subclass(self, definition: ast.ClassDef, site: Site) -> None:
+        for node in definition.bases:
+            for base in self._values.of(node, site):
+                library = self._subclasses.get(base.node)
+                if isinstance(base, Imported) and (_meaning(base.name).home or _is_base(base.name)):
+                    library = _meaning(base.name).library
+                if library and definition not in self._subclasses:
+                    self._subclasses[definition] = library
+                    reason = f"a subclass of {code_of(node)} computes what its own code says"
+                    self._use(Node(definition, site), library, definition.name, unresolved=reason)
+
+    def _creation(self, call: ast.Call, site: Site, meaning: _Meaning, callee: Imported) -> None:
+        at, made = Node(call, site), list[Use]()
+        if meaning.home:
+            self._accounted.add(callee.node)
+            made.append(self._metric(at, meaning, call=at))
+        elif loader := meaning.loader:
+            for name in self._argument(call, site, loader.positional[0], (0,)):
+                made.append(self._loaded(at, meaning, loader, name))
+        elif wrapper := meaning.wrapper:
+            for inner in self._argument(call, site, next(iter(wrapper.own), ""), (0,)):
+                if isinstance(inner, Imported) and _meaning(inner.name).home:
+                    self._accounted.add(inner.node)
+                    made.append(self._metric(at, _meaning(inner.name), call=at, wrapper=wrapper))
+                elif meaning.library:
+                    made.append(self._foreign(at, inner, meaning.library, meaning.name))
+        if made:
+            self._made.setdefault(call, []).extend(made)
+
+    def _metric(self, at: Node, meaning: _Meaning, **facts: object) -> Use:
+        assert meaning.home
+        caveat = meaning.home.caveat or None
+        return self._use(at, meaning.library, meaning.name, unresolved=caveat, **facts)
+
+    def _loaded(self, at: Node, meaning: _Meaning, loader: Loader, name: Value) -> Use:
+        if isinstance(name, Constant) and isinstance(name.value, str):
+            module = name.value.removeprefix(loader.prefix)
+            return self._use(at, meaning.library, module, call=at, loader=loader)
+        reason = "the file does not tell which metric it loads"
+        return self._use(at, meaning.library, meaning.name, unresolved=reason)
+
+    def _foreign(self, at: Node, value: Value, library: str, via: str) -> Use:
+        if isinstance(value, Own):
+            what = getattr(value.node, "name", "it")
+            reason = f"{what} is the project's own, and computes what its code says"
+        else:
+            what = code_of(value.node)
+            reason = f"the file does not tell which metrics {what} stands for"
+        return self._use(at, library, via, what, unresolved=reason)
+
+    def _argument(
+        self, call: ast.Call, site: Site, name: str, positions: Iterable[int] = ()
+    ) -> list[Value]:
+        """What is passed for a parameter, also through `**`."""
+        found = [self._values.of(k.value, site) for k in call.keywords if k.arg == name]
+        for keyword in call.keywords:
+            for spread in self._values.of(keyword.value, site) if keyword.arg is None else ():
+                if isinstance(spread, Items):
+                    found += (held for key, held in spread.entries if key == name)
+        if not found:
+            found = [self._values.of(call.args[n], site) for n in positions if n < len(call.args)]
+        return [value for values in found for value in settled(values)]
+
+    def _listing_method(self, call: ast.Call, site: Site) -> None:
+        method = call.func
+        if not (isinstance(method, ast.Attribute) and method.attr in _ON_ANY_OBJECT):
+            return
+        library, listing = _ON_ANY_OBJECT[method.attr]
+        imported = not self._index.packages.isdisjoint(USAGES[library].packages)
+        if not imported and not self._index.packages.isdisjoint(listing.rivals):
+            return
+        if any(self._may_be_model(one, listing) for one in self._values.of(method.value, site)):
+            self._listing(call, site, library, listing, by_position=imported)
+
+    def _may_be_model(self, owner: Value, listing: Listing) -> bool:
+        if isinstance(owner, Own):
+            return bool(getattr(owner.node, "bases", None))
+        package = getattr(owner, "name", getattr(owner, "callee", "")).partition(".")[0]
+        return package not in (*listing.rivals, "re", "regex", "py_compile")
+
+    def _listing(
+        self, call: ast.Call, site: Site, library: str, listing: Listing, by_position: bool = True
+    ) -> None:
+        at, context = Node(call, site), self._context(call, site, USAGES[library], listing)
+        via = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+        for number, parameter in enumerate(listing.parameters):
+            positions = listing.positions if by_position and not number else ()
+            for value in _leaves(self._argument(call, site, parameter, positions)):
+                for use in self._listed(at, value, library, listing, parameter, via, context):
+                    use.via = use.via or via
+                    use.listed = use.listed or not listing.gathers
+                    use.weighted = use.weighted or parameter in listing.weighted
+                    if use.library == library and listing.context:
+                        use.contexts.append(next(iter(context.values()), None))
+                    if listing.gathers:
+                        self._made.setdefault(call, []).append(use)
+
+    def _context(self, call: ast.Call, site: Site, usage: Usage, listing: Listing) -> Arguments:
+        """The context as an argument: left out if it is none that matters."""
+        if not listing.context:
+            return {}
+        name, position = listing.context
+        words: set[object] = set()
+        for value in _leaves(self._argument(call, site, name, (position,))):
+            dotted = getattr(value, "name", None) or getattr(value, "callee", "")
+            if isinstance(value, Constant | Own) or _meaning(dotted).library:
+                word = value.value if isinstance(value, Constant) else dotted.rpartition(".")[2]
+                words.add(usage.contexts.get(word))
+            else:
+                words.add(Opaque(code_of(value.node)))
+        word = Opaque("several") if len(words) > 1 else next(iter(words), None)
+        return {name: word} if word else {}
+
+    def _listed(
+        self,
+        at: Node,
+        value: Value,
+        library: str,
+        listing: Listing,
+        parameter: str,
+        via: str,
+        context: Arguments,
+    ) -> list[Use]:
+        if isinstance(value, Made) and value.node in self._made:
+            return list(self._made[value.node])
+        if value.node in self._subclasses:
+            return []
+        string = value.value if isinstance(value, Constant) else None
+        if isinstance(value, Constant) and not (isinstance(string, str) and listing.string):
+            return []
+        if isinstance(value, Imported) and (meaning := _meaning(value.name)).home:
+            # A function in a list is what the string of its name is.
+            self._accounted.add(value.node)
+            string = meaning.name if meaning.library == library and listing.string else None
+            if string is None or meaning.home.caveat:
+                return [self._metric(value, meaning)]
+        if string is None or listing.string is None:
+            return [self._foreign(at, value, library, via)]
+        api, args = listing.string(parameter, string)
+        key = (parameter, repr(context))
+        return [self._use(value, library, string, key, api=api, args={**args, **context})]
+
+    def _method(self, call: ast.Call, site: Site) -> None:
+        """Notes what a metric object is fed and asked."""
+        owners = [(call.func, "__call__")]
+        if isinstance(call.func, ast.Attribute):
+            owners.append((call.func.value, call.func.attr))
+        for node, method in owners:
+            for owner in self._values.of(node, site):
+                if isinstance(owner, Made) and owner.output is None:
+                    for use in self._made.get(owner.node, ()):
+                        use.methods.append((method, Node(call, site)))
+
+    def _handed_on(self, call: ast.Call, site: Site) -> None:
+        """A metric function that is passed to something else is called where we cannot see."""
+        if getattr(call.func, "id", "") in _INSPECTORS:
+            return
+        for node in (*call.args, *(keyword.value for keyword in call.keywords)):
+            if not isinstance(node, ast.Name | ast.Attribute | ast.List | ast.Tuple | ast.Dict):
+                continue
+            for value in _leaves(self._values.of(node, site)):
+                if isinstance(value, Imported) and value.node not in self._accounted:
+                    meaning = _meaning(value.name)
+                    if meaning.home:
+                        reason = f"it is handed to {code_of(call.func)}, which sets its arguments"
+                        self._use(value, meaning.library, meaning.name, unresolved=reason)
+
+
+def _leaves(values: Iterable[Value]) -> Iterator[Value]:
+    """The values with every collection opened. Metrics for several outputs nest."""
+    waiting, seen = list(values)[::-1], set[Value]()
+    while waiting:
+        value = waiting.pop()
+        if value not in seen:
+            seen.add(value)
+            if isinstance(value, Items):
+                waiting += (
+                    one for _, held in reversed(value.entries) for one in reversed(settled(held))
+                )
+            else:
+                yield value

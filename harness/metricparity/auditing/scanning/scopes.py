@@ -1,0 +1,301 @@
+"""Indexes a file: what each name may be bound to, and where its calls and classes stand."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+Function: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+Step: TypeAlias = int | Literal["each"]
+"""From a value to a part of it: the item at a position, or each item that a loop gets."""
+
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_GROWERS = {"append": False, "add": False, "insert": False, "extend": True, "update": True}
+"""The methods that add to a collection, and whether they take a whole one."""
+_LEAVES = (ast.Constant, ast.Name, ast.expr_context, ast.operator, ast.cmpop, ast.unaryop)
+
+
+@dataclass(eq=False)
+class Scope:
+    parent: "Site | None" = None
+    node: ast.AST | None = None
+    bindings: defaultdict[str, list["Binding"]] = field(default_factory=lambda: defaultdict(list))
+    """A class also holds what its methods bind, under `self.name`."""
+    additions: defaultdict[str, list["Addition"]] = field(default_factory=lambda: defaultdict(list))
+    returns: list[tuple[ast.expr, "Site"]] = field(default_factory=list)
+    shared: set[str] = field(default_factory=set)
+    """The names that it declares global or nonlocal."""
+
+
+class Site(NamedTuple):
+    """Where a statement stands."""
+
+    scope: Scope
+    order: int
+    blocks: tuple[int, ...]
+    """The branches and loops around it. A loop's number is negative."""
+    cell: int | None
+
+    @property
+    def owner(self) -> Scope | None:
+        """The class that it stands in."""
+        site: Site | None = self
+        while site and not isinstance(site.scope.node, ast.ClassDef):
+            site = site.scope.parent
+        return site.scope if site else None
+
+
+class Binding(NamedTuple):
+    site: Site
+    to: ast.AST | str | None
+    """An expression, a definition, a parameter, an imported dotted name, or nothing known."""
+    steps: tuple[Step, ...] = ()
+
+
+class Addition(NamedTuple):
+    """An item that is put into a list, a set or a dict."""
+
+    site: Site
+    item: ast.expr
+    key: ast.expr | None = None
+    steps: tuple[Step, ...] = ()
+    merged: bool = False
+    """Whether `item` is a whole collection."""
+
+
+def name_of(node: ast.AST) -> str | None:
+    """`name`, or `self.name`: what can be bound and looked up."""
+    if isinstance(node, ast.Name):
+        return node.id
+    if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self":
+        return f"self.{node.attr}"
+    return None
+
+
+class Index:
+    def __init__(self) -> None:
+        self.module = Scope()
+        self.scopes: dict[ast.AST, Scope] = {}
+        self.calls: list[tuple[ast.Call, Site]] = []
+        self.classes: list[tuple[ast.ClassDef, Site]] = []
+        self.stars: list[str] = []
+        self.packages: set[str] = set()
+        self._count = 0
+
+    def add(self, tree: ast.Module, cell: int | None) -> None:
+        self._block(tree.body, Site(self.module, 0, (), cell))
+
+    def _next(self) -> int:
+        self._count += 1
+        return self._count
+
+    def _block(self, body: Iterable[ast.stmt], outer: Site) -> None:
+        for statement in body:
+            self._statement(statement, Site(outer.scope, self._next(), outer.blocks, outer.cell))
+
+    def _branch(self, site: Site, loop: bool = False) -> Site:
+        number = self._next()
+        return Site(site.scope, number, (*site.blocks, -number if loop else number), site.cell)
+
+    def _statement(self, node: ast.stmt, site: Site) -> None:
+        match node:
+            case ast.Expr(value):
+                self._expression(value, site)
+            case ast.Assign(targets, value):
+                self._expression(value, site)
+                for target in targets:
+                    self._assign(target, value, (), site)
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                self._expression(value, site)
+                self._assign(target, value, (), site)
+            case ast.AugAssign(target, _, value):
+                self._expression(value, site)
+                self._grow(target, Addition(site, value, merged=True))
+            case ast.Import(names):
+                for alias in names:
+                    top = alias.name.partition(".")[0]
+                    self.packages.add(top)
+                    dotted = alias.name if alias.asname else top
+                    self._bind(alias.asname or top, Binding(site, dotted))
+            case ast.ImportFrom(module, names, level):
+                self._import_from("." * level + (module or ""), names, site)
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                self._bind(node.name, Binding(site, node))
+                self._block(node.body, self._function(node, site))
+            case ast.ClassDef():
+                self._bind(node.name, Binding(site, node))
+                self.classes.append((node, site))
+                self._block(node.body, self._inside(node, site))
+            case ast.Global(names) | ast.Nonlocal(names):
+                site.scope.shared.update(names)
+            case ast.Return(ast.expr() as value):
+                site.scope.returns.append((value, site))
+                self._expression(value, site)
+            case _:
+                self._compound(node, site)
+
+    def _compound(self, node: ast.stmt, site: Site) -> None:
+        match node:
+            case ast.If():
+                self._if(node, site)
+            case ast.For() | ast.AsyncFor():
+                self._expression(node.iter, site)
+                self._assign(node.target, node.iter, ("each",), inner := self._branch(site, True))
+                self._block([*node.body, *node.orelse], inner)
+            case ast.With() | ast.AsyncWith():
+                for item in node.items:
+                    self._expression(item.context_expr, site)
+                    if item.optional_vars:
+                        self._assign(item.optional_vars, None, (), site)
+                self._block(node.body, site)
+            case _:
+                inner = self._branch(site, isinstance(node, ast.While))
+                for child in ast.iter_child_nodes(node):
+                    if isinstance(child, ast.stmt):
+                        self._block([child], inner)
+                    elif isinstance(child, ast.ExceptHandler | ast.match_case):
+                        self._block(child.body, self._branch(site))
+                    else:
+                        self._expression(child, site)
+
+    def _if(self, node: ast.If, site: Site) -> None:
+        """A chain of `elif` is walked in a loop, since it can be thousands long."""
+        rest: list[ast.stmt] = [node]
+        while len(rest) == 1 and isinstance(branch := rest[0], ast.If):
+            self._expression(branch.test, site)
+            self._block(branch.body, self._branch(site))
+            rest = branch.orelse
+        self._block(rest, self._branch(site))
+
+    def _import_from(self, module: str, names: list[ast.alias], site: Site) -> None:
+        self.packages.add(module.partition(".")[0])
+        for alias in names:
+            if alias.name == "*":
+                self.stars.append(module)
+            else:
+                self._bind(alias.asname or alias.name, Binding(site, f"{module}.{alias.name}"))
+
+    def _inside(self, node: ast.AST, site: Site) -> Site:
+        self.scopes[node] = Scope(site, node)
+        return Site(self.scopes[node], self._next(), (), site.cell)
+
+    def _function(self, node: Function, site: Site) -> Site:
+        inner, args = self._inside(node, site), node.args
+        for default in filter(None, (*args.defaults, *args.kw_defaults)):
+            self._expression(default, site)
+        for decorator in getattr(node, "decorator_list", ()):
+            self._expression(decorator, site)
+        for parameter in (*args.posonlyargs, *args.args, *args.kwonlyargs):
+            self._bind(parameter.arg, Binding(inner, parameter))
+        for rest in filter(None, (args.vararg, args.kwarg)):
+            self._bind(rest.arg, Binding(inner, None))
+        return inner._replace(order=self._next())
+
+    def _assign(
+        self, target: ast.expr, value: ast.expr | None, steps: tuple[Step, ...], site: Site
+    ) -> None:
+        if isinstance(target, ast.Tuple | ast.List):
+            known = not any(isinstance(part, ast.Starred) for part in target.elts)
+            for position, part in enumerate(target.elts):
+                self._assign(part, value if known else None, (*steps, position), site)
+        elif isinstance(target, ast.Subscript) and value:
+            self._grow(target.value, Addition(site, value, target.slice, steps))
+        elif name := name_of(target):
+            self._bind(name, Binding(site, value, steps))
+
+    def _bind(self, name: str, binding: Binding) -> None:
+        site = binding.site
+        scope = site.scope
+        if "." in name:
+            scope = site.owner or self.module
+        elif name in scope.shared:
+            # It happens whenever the function is called, so it replaces no other binding.
+            scope, binding = self.module, binding._replace(site=self._branch(site))
+        scope.bindings[name].append(binding)
+
+    def _grow(self, target: ast.expr, addition: Addition) -> None:
+        if name := name_of(target):
+            site = addition.site
+            scope = (site.owner or self.module) if "." in name else site.scope
+            while name not in scope.bindings and "." not in name and scope.parent:
+                scope = scope.parent.scope
+            scope.additions[name].append(addition)
+
+    def _expression(self, top: ast.AST, site: Site) -> None:
+        waiting = [top]
+        while waiting:
+            node = waiting.pop()
+            if isinstance(node, _LEAVES):
+                continue
+            if isinstance(node, ast.Attribute | ast.keyword):
+                waiting.append(node.value)
+            elif isinstance(node, ast.Call):
+                self._call(node, site)
+                waiting += (node.func, *node.args, *node.keywords)
+            elif isinstance(node, ast.Lambda):
+                self._expression(node.body, self._function(node, site))
+            elif isinstance(node, _COMPREHENSIONS):
+                self._comprehension(node, site)
+            else:
+                if isinstance(node, ast.NamedExpr):
+                    self._assign(node.target, node.value, (), site)
+                waiting += ast.iter_child_nodes(node)
+
+    def _call(self, node: ast.Call, site: Site) -> None:
+        self.calls.append((node, site))
+        method = node.func
+        if isinstance(method, ast.Attribute) and method.attr in _GROWERS:
+            merged = _GROWERS[method.attr]
+            if len(node.args) == 1 + (method.attr == "insert"):
+                self._grow(method.value, Addition(site, node.args[-1], merged=merged))
+            for keyword in node.keywords if merged else ():
+                key = ast.Constant(keyword.arg) if keyword.arg else None
+                self._grow(method.value, Addition(site, keyword.value, key, merged=not key))
+
+    def _comprehension(
+        self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp, site: Site
+    ) -> None:
+        inner = self._inside(node, site)
+        for loop in node.generators:
+            self._expression(loop.iter, inner)
+            self._assign(loop.target, loop.iter, ("each",), inner)
+            inner = inner._replace(order=self._next())
+            for condition in loop.ifs:
+                self._expression(condition, inner)
+        for part in (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,):
+            self._expression(part, inner)
+        inner.scope.returns.append((part, inner))
+
+
+def reaching(name: str, use: Site, module: Scope) -> tuple[list[Binding], Scope]:
+    """The bindings that a name may have where it is used, and the scope that holds them."""
+    if "." in name:
+        owner = use.owner or module
+        return [*owner.bindings.get(name, ()), *owner.bindings.get(name[5:], ())], owner
+    site, deferred = use, False
+    while True:
+        scope = site.scope
+        hidden = deferred and isinstance(scope.node, ast.ClassDef)
+        if not hidden and (found := _reaching(scope.bindings.get(name, []), site, deferred)):
+            return found, scope
+        if scope.parent is None:
+            return [], scope
+        site, deferred = scope.parent, deferred or isinstance(scope.node, Function)
+
+
+def _reaching(bindings: list[Binding], use: Site, deferred: bool) -> list[Binding]:
+    """A use within a function is `deferred`: it may run after any later binding."""
+    found: list[Binding] = []
+    for binding in bindings:
+        site = binding.site
+        certain = use.blocks[: len(site.blocks)] == site.blocks
+        defines = isinstance(binding.to, str | ast.ClassDef | ast.FunctionDef)
+        if site.order < use.order or (deferred and defines):
+            if certain:
+                found.clear()
+            found.append(binding)
+        elif deferred or any(block < 0 and block in use.blocks for block in site.blocks):
+            found.append(binding)
+    # The cells of a notebook need not have run in their order.
+    return found or (bindings[:1] if use.cell and use.scope.parent is None else [])

@@ -1,0 +1,352 @@
+"""What an expression may stand for, as far as one file tells. Nothing is ever run."""
+
+import ast
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from metricparity.auditing.scanning.scopes import (
+    Binding,
+    Function,
+    Index,
+    Site,
+    Step,
+    name_of,
+    reaching,
+)
+
+MAX_DEPTH = 40
+MAX_VALUES = 200
+MAX_ENTRIES = 2_000
+_COPIES = ("list", "tuple", "set", "frozenset", "sorted", "dict")
+_FOREIGN_COPIES = ("copy.copy", "copy.deepcopy", "collections.OrderedDict", "torch.nn.ModuleDict")
+_SAME_OBJECT = ("to", "cuda", "cpu", "clone", "copy", "set_indexes")
+_CONSTANTS = {"numpy.nan": math.nan, "numpy.NaN": math.nan, "math.nan": math.nan}
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    node: ast.AST
+    site: Site
+
+
+class Unknown(Node):
+    """A value that the file does not tell."""
+
+
+class Open(Unknown):
+    """Whatever a caller in another file passes for a parameter."""
+
+
+class Own(Node):
+    """A function or class that the file defines, or an instance of such a class."""
+
+
+class Constant(Node):
+    @property
+    def value(self) -> Any:
+        return getattr(self.node, "value", None)
+
+
+@dataclass(frozen=True, eq=False)
+class Imported(Node):
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Made(Node):
+    """What a call of something imported returns, or one of its outputs."""
+
+    callee: str
+    output: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Items(Node):
+    """A list, a set or a dict. Each entry has its key if it is known, and its possible values."""
+
+    entries: list[tuple[object, list["Value"]]] = field(default_factory=list)
+    keyed: bool = False
+    exact: bool = True
+    """Whether it always has just these entries."""
+
+
+Value: TypeAlias = Unknown | Own | Constant | Imported | Made | Items
+
+
+class Values:
+    def __init__(self, index: Index, starred: Callable[[str], bool]) -> None:
+        """`starred` tells whether a star import brings a dotted name."""
+        self._index, self._starred = index, starred
+        self._known: dict[ast.AST, list[Value]] = {}
+        self._depth = 0
+
+    def of(self, node: ast.AST, site: Site) -> list[Value]:
+        if node in self._known:
+            return self._known[node]
+        unknown: list[Value] = [Unknown(node, site)]
+        if self._depth > MAX_DEPTH:
+            return unknown
+        self._known[node] = unknown  # What it comes to within a cycle.
+        self._depth += 1
+        found = list(dict.fromkeys(self._values(node, site)))
+        self._depth -= 1
+        if len(found) > MAX_VALUES:
+            found[MAX_VALUES:] = unknown
+        self._known[node] = found or unknown
+        return self._known[node]
+
+    def _values(self, node: ast.AST, site: Site) -> Iterable[Value]:
+        if name := name_of(node):
+            return self._named(name, node, site)
+        match node:
+            case ast.Attribute(value, attribute):
+                return (
+                    Imported(node, site, f"{owner.name}.{attribute}")
+                    if isinstance(owner, Imported)
+                    else Unknown(node, site)
+                    for owner in self.of(value, site)
+                )
+            case ast.Call():
+                return self._called(node, site)
+            case ast.Constant():
+                return [Constant(node, site)]
+            case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
+                return [Constant(ast.copy_location(ast.Constant(-number), node), site)]
+            case ast.IfExp(_, one, other):
+                return [*self.of(one, site), *self.of(other, site)]
+            case ast.BoolOp(_, options):
+                return (value for option in options for value in self.of(option, site))
+            case ast.NamedExpr(_, value):
+                return self.of(value, site)
+            case ast.Subscript(value, key) if not isinstance(key, ast.Slice):
+                keys = self.of(key, site)
+                known = keys[0].value if len(keys) == 1 and isinstance(keys[0], Constant) else None
+                return (part for one in self.of(value, site) for part in _at(one, known, node))
+        return self._collection(node, site)
+
+    def _collection(self, node: ast.AST, site: Site) -> Iterator[Value]:
+        match node:
+            case ast.List(items) | ast.Tuple(items) | ast.Set(items):
+                parts = (
+                    (None, item.value, True)
+                    if isinstance(item, ast.Starred)
+                    else (None, item, False)
+                    for item in items
+                )
+                yield self._items(node, site, parts, keyed=False)
+            case ast.Dict(keys, items):
+                pairs = zip(keys, items, strict=True)
+                yield self._items(node, site, ((k, v, k is None) for k, v in pairs), keyed=True)
+            case ast.BinOp(left, ast.Add() | ast.BitOr() as operator, right):
+                if any(isinstance(v, Items) for side in (left, right) for v in self.of(side, site)):
+                    both = ((None, left, True), (None, right, True))
+                    yield self._items(node, site, both, isinstance(operator, ast.BitOr))
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                item = self.of(*self._index.scopes[node].returns[0])
+                yield Items(node, site, [(None, item)], isinstance(node, ast.DictComp), exact=False)
+
+    def _items(
+        self,
+        node: ast.AST,
+        site: Site,
+        parts: Iterable[tuple[ast.expr | None, ast.expr, bool]],
+        keyed: bool,
+    ) -> Items:
+        """Each part is a key, an expression, and whether that is a collection to merge in."""
+        entries: list[tuple[object, list[Value]]] = []
+        exact = True
+        for key, item, merged in parts:
+            values = self.of(item, site)
+            if merged:
+                entries += _entries(values)
+                exact &= len(values) == 1 and isinstance(values[0], Items) and values[0].exact
+            else:
+                entries.append((getattr(key, "value", None), values))
+        return Items(node, site, entries, keyed, exact)
+
+    def _named(self, name: str, node: ast.AST, site: Site) -> Iterator[Value]:
+        bindings, scope = reaching(name, site, self._index.module)
+        if not bindings:
+            starred = (f"{module}.{name}" for module in reversed(self._index.stars))
+            if dotted := next(filter(self._starred, starred), None):
+                yield Imported(node, site, dotted)
+        bound = [v for binding in bindings[-MAX_VALUES:] for v in self._bound(binding, node, site)]
+        additions = scope.additions.get(name, ())
+        added: list[tuple[object, list[Value]]] = []
+        # A metric's own `update` and `add` look like those of a dict and a set.
+        grows = additions and any(isinstance(value, Items | Unknown) for value in bound)
+        for addition in additions[:MAX_VALUES] if grows else ():
+            values = _stepped(self.of(addition.item, addition.site), addition.steps)
+            key = addition.key.value if isinstance(addition.key, ast.Constant) else None
+            added += _entries(values) if addition.merged else [(key, values)]
+        for value in bound:
+            if additions and isinstance(value, Items):
+                yield Items(value.node, value.site, [*value.entries, *added], value.keyed, False)
+            elif additions and isinstance(value, Constant):
+                yield Unknown(node, site)
+            else:
+                yield value
+        if added and not any(isinstance(value, Items) for value in bound):
+            yield Items(node, site, added, exact=False)
+
+    def _bound(self, binding: Binding, node: ast.AST, site: Site) -> list[Value]:
+        match binding.to:
+            case str(dotted):
+                return [Imported(node, site, dotted)]
+            case ast.arg(name):
+                return [*self._passed(name, binding.site), Open(node, site)]
+            case ast.expr() as value:
+                return _stepped(self.of(value, binding.site), binding.steps)
+            case ast.AST() as definition:
+                return [Own(definition, binding.site)]
+        return [Unknown(node, site)]
+
+    def _passed(self, name: str, inside: Site) -> Iterator[Value]:
+        """A parameter's default, and what the calls in this file pass. Others may pass more."""
+        function, outer = inside.scope.node, inside.scope.parent
+        assert isinstance(function, Function)
+        assert outer
+        args = function.args
+        names = [parameter.arg for parameter in (*args.posonlyargs, *args.args)]
+        defaults: dict[str, ast.expr | None] = dict(
+            zip(reversed(names), reversed(args.defaults), strict=False)
+        )
+        defaults |= zip((one.arg for one in args.kwonlyargs), args.kw_defaults, strict=True)
+        if default := defaults.get(name):
+            yield from self.of(default, outer)
+        called = getattr(function, "name", "")
+        if isinstance(outer.scope.node, ast.ClassDef):
+            names = names[1:] if names[:1] in (["self"], ["cls"]) else names
+            called = outer.scope.node.name if called == "__init__" else called
+        for call, site in self._callers.get(called, ())[:MAX_VALUES]:
+            passed = dict(zip(names, call.args, strict=False))
+            passed |= {keyword.arg or "": keyword.value for keyword in call.keywords}
+            if name in passed and self._may_call(call, site):
+                yield from self.of(passed[name], site)
+
+    def _may_call(self, call: ast.Call, site: Site) -> bool:
+        """A module's `train` or `Model` is not this file's function of the same name."""
+        callees = self.of(call.func, site)
+        return not all(isinstance(callee, Imported) for callee in callees)
+
+    @cached_property
+    def _callers(self) -> dict[str, list[tuple[ast.Call, Site]]]:
+        callers = defaultdict(list)
+        for call, site in self._index.calls:
+            callers[getattr(call.func, "id", None) or getattr(call.func, "attr", "?")].append(
+                (call, site)
+            )
+        return callers
+
+    def _called(self, node: ast.Call, site: Site) -> Iterator[Value]:
+        if isinstance(node.func, ast.Attribute) and not name_of(node.func):
+            owners = self.of(node.func.value, site)
+            if held := [owner for owner in owners if isinstance(owner, Made | Items)]:
+                for owner in held:
+                    yield from self._method(owner, node, node.func.attr, site)
+                return
+        for callee in self.of(node.func, site):
+            builtin = isinstance(callee, Unknown) and getattr(node.func, "id", "") in _COPIES
+            if builtin or (isinstance(callee, Imported) and callee.name in _FOREIGN_COPIES):
+                yield from self._copied(node, site)
+            elif isinstance(callee, Imported):
+                yield Made(node, site, callee.name)
+            elif isinstance(callee, Own) and isinstance(callee.node, ast.ClassDef):
+                yield callee
+            elif isinstance(callee, Own):
+                for returned in self._index.scopes[callee.node].returns:
+                    yield from self.of(*returned)
+            else:
+                yield Unknown(node, site)
+
+    def _copied(self, node: ast.Call, site: Site) -> list[Value]:
+        if node.args and not node.keywords:
+            return self.of(node.args[0], site)
+        parts = [(None, argument, True) for argument in node.args]
+        named = [(ast.Constant(k.arg), k.value, k.arg is None) for k in node.keywords]
+        keyed = getattr(node.func, "id", "dict") not in _COPIES[:-1]
+        return [self._items(node, site, [*parts, *named], keyed)]
+
+    def _method(
+        self, owner: Made | Items, node: ast.Call, method: str, site: Site
+    ) -> Iterator[Value]:
+        if method in _SAME_OBJECT:
+            yield owner
+        elif isinstance(owner, Made):
+            yield Made(owner.node, owner.site, owner.callee, -1)
+        elif method == "values":
+            yield Items(node, site, [(None, values) for _, values in owner.entries])
+        elif method == "items":
+            key: list[Value] = [Unknown(node, site)]
+            pairs = (Items(node, site, [(None, key), (None, held)]) for _, held in owner.entries)
+            yield Items(node, site, [(None, [pair]) for pair in pairs])
+        else:
+            yield Unknown(node, site)
+
+
+def _entries(values: Iterable[Value]) -> list[tuple[object, list[Value]]]:
+    entries: list[tuple[object, list[Value]]] = []
+    for value in values:
+        entries += value.entries if isinstance(value, Items) else [(None, [value])]
+        if len(entries) > MAX_ENTRIES:
+            return [*entries[:MAX_ENTRIES], (None, [Unknown(value.node, value.site)])]
+    return entries
+
+
+def _at(value: Value, key: object, node: ast.AST) -> list[Value]:
+    """The item under a key or at a position; any of them if the key is None."""
+    if isinstance(value, Made) and isinstance(key, int) and value.output in (None, -1):
+        return [Made(value.node, value.site, value.callee, key)]
+    if not isinstance(value, Items):
+        return [Unknown(node, value.site)]
+    entries = value.entries
+    if value.keyed:
+        entries = [entry for entry in entries if key is None or entry[0] in (key, None)]
+    elif value.exact and isinstance(key, int):
+        entries = entries[key:][:1]
+    return [one for _, values in entries for one in values]
+
+
+def _stepped(values: list[Value], steps: tuple[Step, ...]) -> list[Value]:
+    for step in steps:
+        key = None if step == "each" else step
+        values = [
+            part
+            for value in values[:MAX_VALUES]
+            for part in (
+                [Unknown(value.node, value.site)]
+                if isinstance(value, Items) and value.keyed
+                else _at(value, key, value.node)
+            )
+        ]
+    return values
+
+
+def settled(values: list[Value]) -> list[Value]:
+    """Without what other files may pass, if this file itself passes something."""
+    own = [value for value in values if not isinstance(value, Open)]
+    nothing = all(isinstance(value, Constant) and value.value is None for value in own)
+    return values if nothing else own
+
+
+def plain(value: Value, depth: int = 0) -> Any:
+    """As a Python value. Raises ValueError if the file does not settle it."""
+    if isinstance(value, Constant) and isinstance(value.value, int | float | str | None):
+        return value.value
+    if isinstance(value, Imported) and value.name in _CONSTANTS:
+        return _CONSTANTS[value.name]
+    if isinstance(value, Imported) and value.name.partition(".")[0] in ("numpy", "tensorflow"):
+        return value.name.rpartition(".")[2]  # A dtype.
+    exact = isinstance(value, Items) and value.exact and depth < 2
+    if exact and isinstance(value, Items) and all(len(held) == 1 for _, held in value.entries):
+        items = [plain(held[0], depth + 1) for _, held in value.entries]
+        keys = [key for key, _ in value.entries]
+        if not value.keyed:
+            return items
+        if all(isinstance(key, int | str) for key in keys):
+            return dict(zip(keys, items, strict=True))
+    raise ValueError

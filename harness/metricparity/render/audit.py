@@ -1,0 +1,186 @@
+"""Arranges an audit for reading, and words it. Each format only lays it out."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from metricparity.audit_record import (
+    CALL_STATUSES,
+    YOUR_DATA,
+    Audit,
+    CallRecord,
+    CallStatus,
+    InputRecord,
+    UnreadRecord,
+)
+from metricparity.render.comparison import Entry
+from metricparity.render.notes import unchecked_note
+from metricparity.render.overview import Overview
+
+MEANINGS: dict[CallStatus, str] = {
+    "changes": "The port computes another definition, and raises no error.",
+    "depends": "The outcome depends on the kind of input.",
+    "raises": "The port raises on the inputs that the call takes.",
+    "no-equivalent": "The target has no API of its own for this.",
+    "unresolved": "It could not be judged. Check it yourself.",
+    "same": "Equal definitions on every kind of input that the call takes.",
+}
+_MOST_VALUES_INLINE = 60
+_VARIANT = re.compile(r", (?!truth)[a-z].*")
+
+
+def place(found: CallRecord | UnreadRecord) -> str:
+    cell = f":cell {found.cell}" if found.cell else ""
+    return f"{found.path}{cell}{f':{found.line}' if found.line else ''}"
+
+
+def spelled(finding: CallRecord) -> str:
+    return f"{finding.code} in {finding.via}" if finding.via else finding.code
+
+
+@dataclass(frozen=True)
+class Group:
+    """The findings that share one explanation."""
+
+    findings: list[CallRecord]
+
+    @property
+    def first(self) -> CallRecord:
+        return self.findings[0]
+
+    @property
+    def kinds(self) -> dict[CallStatus, list[InputRecord]]:
+        kinds: dict[CallStatus, list[InputRecord]] = defaultdict(list)
+        for outcome in self.first.by_input:
+            kinds[outcome.status].append(outcome)
+        return kinds
+
+    @property
+    def by_status(self) -> list[str]:
+        """The kinds of input with each outcome. A variant goes without saying beside its kind."""
+        lines = []
+        for status, kinds in self.kinds.items() if len(self.first.by_input) > 1 else ():
+            names = [kind.input for kind in kinds]
+            own = (name for name in names if _VARIANT.sub("", name) not in set(names) - {name})
+            lines.append(f"{status} on {'; '.join(own)}")
+        return lines
+
+    def shown(self, detail: bool) -> list[InputRecord]:
+        """The likeliest kind of input with each outcome, and the user's own data."""
+        outcomes = self.first.by_input
+        if detail:
+            return outcomes
+        leading = [kinds[0] for status, kinds in self.kinds.items() if status != "same"]
+        return [one for one in outcomes if one.input == YOUR_DATA or one in leading] or outcomes[:1]
+
+    @property
+    def remarks(self) -> list[str]:
+        first = self.first
+        said = first.reason and (first.status == "unresolved" or not first.by_input)
+        return [*([_sentence(first.reason)] if said and first.reason else []), *first.notes]
+
+
+def _sentence(reason: str) -> str:
+    starts_with_name = not reason.startswith(("it ", "its ", "the ", "a ", "as ", "this ", "no "))
+    return f"{reason if starts_with_name else reason[0].upper() + reason[1:]}".rstrip(".") + "."
+
+
+class Audited:
+    def __init__(self, record: Audit) -> None:
+        self.record = record
+        self._titles = {environment.id: environment.title for environment in record.environments}
+        self._results = {(r.case, r.environment, r.mode): r for r in record.results}
+        self._cases = {case.id: case for case in record.cases}
+        self._ports = {port.case: port for port in record.ports}
+        self.target = self._titles.get(record.target) or " ".join(record.target.rsplit("-", 1))
+
+    @property
+    def title(self) -> str:
+        record = self.record
+        sources = ", ".join(title for id, title in self._titles.items() if id != record.target)
+        calls, files = _counted(len(record.findings), "finding"), _counted(record.files, "file")
+        return f"{f'From {sources} to' if sources else 'To'} {self.target}: {calls} in {files}"
+
+    @cached_property
+    def sections(self) -> dict[CallStatus, list[Group]]:
+        alike: dict[object, list[CallRecord]] = defaultdict(list)
+        for found in self.record.findings:
+            cases = tuple(outcome.case for outcome in found.by_input)
+            alike[found.status, cases, found.reason, tuple(found.notes)].append(found)
+        groups = [Group(findings) for findings in alike.values()]
+        groups.sort(key=lambda group: all(outcome.edge for outcome in group.first.by_input[:1]))
+        sections = {s: [g for g in groups if g.first.status == s] for s in CALL_STATUSES}
+        return {status: groups for status, groups in sections.items() if groups}
+
+    def entry(self, finding: CallRecord, outcome: InputRecord) -> Entry:
+        case, source, target = outcome.case, finding.environment or "", self.record.target
+        return Entry(
+            self._ports[case],
+            self._cases[case],
+            self._results[case, source, "direct"],
+            self._results[case, target, "direct"],
+            self._results.get((case, target, "aligned")),
+            self._titles[source],
+            self.target,
+        )
+
+    def example(self, outcome: InputRecord) -> list[str]:
+        """The inputs behind the numbers, or how the user's own were read."""
+        case = self._cases[outcome.case]
+        if outcome.input == YOUR_DATA:
+            return self.record.statements.get(case.id, [])
+        batches = [f"in batches of {case.batch_size}"] * bool(case.batch_size)
+        arrays = {"y_true": case.y_true, "y_pred": case.y_pred, "sample_weight": case.sample_weight}
+        lines = [f"{name} = {array}" for name, array in arrays.items() if array is not None]
+        if case.shapes or any(line.count(",") > _MOST_VALUES_INLINE for line in lines):
+            return [f"A generated example with {len(case.classes) or 'many'} classes", *batches]
+        return [*lines, *batches]
+
+    def numbers(self, finding: CallRecord, outcome: InputRecord) -> str:
+        entry = self.entry(finding, outcome)
+        return f"{entry.outcome(entry.source)} -> {entry.outcome(entry.direct)}"
+
+    def summary(self, finding: CallRecord) -> str:
+        """One finding in a few sentences, for formats that give each its own message."""
+        said = [f"{spelled(finding)}: {finding.status} in {self.target}."]
+        group = Group([finding])
+        for outcome in group.shown(detail=False):
+            why = f" ({', '.join(outcome.conventions)})" * bool(outcome.conventions)
+            said.append(f"On {outcome.input}: {self.numbers(finding, outcome)}{why}.")
+            if outcome.reason and outcome.status != "unresolved":
+                said.append(f"There is no replacement: {outcome.reason}.")
+        return " ".join([*said, *group.remarks])
+
+    @property
+    def warnings(self) -> list[str]:
+        overview, left_out = Overview(self.record), self.record.left_out.items()
+        return [
+            *(f"{title} is unavailable: {reason}" for title, reason in overview.unavailable),
+            *[unchecked_note(overview.unchecked)] * bool(overview.unchecked),
+            *(f"--from leaves out {_counted(n, 'call')} of {name}." for name, n in left_out),
+        ]
+
+    def closing(self, fail_on: Collection[str] = ()) -> str:
+        record = self.record
+        counts = Counter(finding.status for finding in record.findings)
+        said = ", ".join(f"{counts[s]} {s}" for s in CALL_STATUSES if counts[s])
+        unread = len({one.path for one in record.unread})
+        rest = f" {_counted(unread, 'file')} could not be read in full." * bool(unread)
+        code = record.exit_code(fail_on)
+        rest += " A needed library is unavailable." * (code == 3)
+        return f"{'Failed: ' * bool(code)}{said or 'No metric call was found'}.{rest}"
+
+
+def definition_of(outcome: InputRecord) -> str:
+    return f"It computes {outcome.definition}" if outcome.definition else ""
+
+
+def heading_of(outcome: InputRecord) -> str:
+    rare = ", though only on unusual values" * (outcome.edge and "edge" not in outcome.input)
+    return f"On {outcome.input}: {outcome.status}{rare}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

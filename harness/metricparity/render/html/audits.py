@@ -1,0 +1,120 @@
+"""An audit as a sheet: a row for each call in the source, and a panel for each kind of input."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from metricparity.audit_record import FAILING, CallRecord, CallStatus, InputRecord
+from metricparity.render import values
+from metricparity.render.audit import MEANINGS, Audited, Group, place, spelled
+from metricparity.render.html import panels
+from metricparity.render.html.comparisons import panels_of
+from metricparity.render.html.sheet import (
+    Column,
+    Detail,
+    Entry,
+    Highlight,
+    Mark,
+    Panel,
+    Row,
+    Sheet,
+    Tone,
+)
+
+_TONES: dict[CallStatus, tuple[Tone, str]] = {
+    "changes": ("silent", ""),
+    "depends": ("lucky", ""),
+    "raises": ("loud", ""),
+    "no-equivalent": ("unknown", ""),
+    "unresolved": ("unknown", "question"),
+    "same": ("fine", ""),
+}
+_MARKS = (
+    *(mark for mark in panels.VERDICT_MARKS if mark.tone == "failure"),
+    *(
+        Mark(status, status, tone, MEANINGS[status], icon)
+        for status, (tone, icon) in _TONES.items()
+    ),
+)
+
+
+def audit_sheet(audited: Audited, fail_on: Collection[str] = ()) -> Sheet:
+    record = audited.record
+    groups = [group for section in audited.sections.values() for group in section]
+    ids: list[str] = []
+    for group in groups:
+        name = place(group.first)
+        twins = sum(other.partition(" #")[0] == name for other in ids)
+        ids.append(f"{name} #{twins + 1}" if twins else name)
+    rows = [_row(audited, name, group) for name, group in zip(ids, groups, strict=True)]
+    failing = sum(finding.status in FAILING for finding in record.findings)
+    calls = panels.counted(len(record.findings), "metric call")
+    ran = panels.columns_of([one for one in record.environments if one.id == record.target])
+    return Sheet(
+        title=audited.title,
+        headline=f"{failing} of {calls} need{'s' * (failing == 1)} work in {audited.target}",
+        lead=f"{audited.title}. Equal calls share a row. Open one for each kind of input, the "
+        "conventions that move the number, and the code that keeps it.",
+        closing=audited.closing(fail_on),
+        failed=bool(record.exit_code(fail_on)),
+        notices=[
+            *audited.warnings,
+            *(f"Not read: {place(unread)}: {unread.reason}." for unread in record.unread),
+        ],
+        marks=_MARKS,
+        tones={
+            "silent": "changes",
+            "lucky": "depends",
+            "loud": "raises",
+            "unknown": "no equivalent, or unresolved",
+            "fine": "same",
+        },
+        base="now",
+        columns=ran or [Column(record.target, audited.target, "")],
+        rows=rows,
+        highlights_title="Silent changes",
+        highlights_note="On your data, or else on a small example",
+        highlights=[
+            Highlight(row.id, record.target, "changes", row.base, row.cells[0][0].text, row.title)
+            for row, group in zip(rows, groups, strict=True)
+            if group.first.by_input and group.first.by_input[0].status == "changes"
+        ][: panels.HIGHLIGHTS],
+        row_noun="call",
+        facts=panels.provenance(record),
+    )
+
+
+def _row(audited: Audited, name: str, group: Group) -> Row:
+    first = group.first
+    before = after = metric = ""
+    if first.by_input:
+        entry = audited.entry(first, first.by_input[0])
+        before, after = (panels.brief(entry.outcome(side)) for side in (entry.source, entry.direct))
+        metric = entry.case.metric
+    kinds = map(panels.sentence, group.by_status)
+    shown = [Panel("The call", first.status, spelled(first), notes=[*group.remarks, *kinds])]
+    shown += (panel for one in first.by_input for panel in _of_input(audited, first, one))
+    places = [f"{place(finding)} {spelled(finding)}" for finding in group.findings]
+    more = f", and {len(places) - 1} more" * (len(places) > 1)
+    return Row(
+        name,
+        spelled(first) + more,
+        metric or "not judged",
+        before,
+        [[Entry(first.status, after, first.conventions)]],
+        " ".join([first.library, *places]),
+        Detail([shown], facts=[("Where", "\n".join(places))]),
+    )
+
+
+def _of_input(audited: Audited, finding: CallRecord, outcome: InputRecord) -> list[Panel]:
+    """The port and its replacement. Each one's code starts with the example's inputs."""
+    entry = audited.entry(finding, outcome)
+    setup = values.preamble(entry.case)
+    direct, *fixes, _ = (
+        replace(panel, code=panel.code and f"{setup}\n\n{panel.code}") for panel in panels_of(entry)
+    )
+    facts = [*direct.facts, ("Inputs", "\n".join(audited.example(outcome)))]
+    return [
+        replace(direct, heading=f"On {outcome.input}", mark=outcome.status, facts=facts),
+        *fixes,
+    ]
