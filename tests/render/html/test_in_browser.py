@@ -221,7 +221,7 @@ def test_a_check_shows_what_changed_and_what_was_lost(visit, record, write):
     page = visit(report_of(held_against(baseline, new, Scope({c.id for c in cases}))).html())
     expect(page.locator(".outcome")).to_contain_text("Failed")
     assert listed(page)[:2] == [PRECISION, "r2/small-targets"]
-    expect(cell(page, PRECISION, "tensorflow")).to_have_text("0.4286 → 0.25changed")
-    expect(cell(page, PRECISION, "mindspore")).to_have_text("0.8333unchanged")
+    expect(cell(page, PRECISION, "tensorflow")).to_have_text("0.4286 → 0.25 changed")
+    expect(cell(page, PRECISION, "mindspore")).to_have_text("0.8333 unchanged")
     cell(page, "r2/small-targets", "scikit-learn").click()
     expect(page.get_by_role("dialog")).to_contain_text("the case no longer exists")

@@ -99,7 +99,7 @@ def _parts(start: Side, end: Side, digits: int) -> Table:
         [name, *(values.shown(side.value.get(name, ""), digits) for side in sides)]
         for name in names
     ]
-    return Table("", ["", *(side.name for side in sides)], rows)
+    return Table("", ["part", *(side.name for side in sides)], rows)
 
 
 def _curves(start: Side, end: Side) -> Iterator[Curves]:

@@ -16,7 +16,7 @@ from metricparity.render.html.heat import heat_map
 from metricparity.render.html.sheet import Sheet
 from metricparity.render.text import harmless
 
-_STYLES = ("base.css", "overview.css", "cases.css", "detail.css")
+_STYLES = ("base.css", "overview.css", "cases.css", "detail.css", "figures.css")
 _SCRIPTS = ("dom.js", "state.js", "figures.js", "detail.js", "overview.js", "cases.js", "main.js")
 _PACKED = re.compile(r'(?<=type="application/gzip">)[^<]*')
 

@@ -26,9 +26,12 @@ function codeBlock(code, text, words) {
     said.textContent = (await copy(text)) ? "Copied" : "The browser refused";
     setTimeout(() => (said.textContent = words), 2000);
   };
-  return el("div", { class: "code" },
+  return el(
+    "div",
+    { class: "code" },
     button({ class: "copy", "aria-label": words, onclick }, said),
-    el("pre", { tabindex: 0 }, el("code", {}, code)));
+    el("pre", { tabindex: 0 }, el("code", {}, code)),
+  );
 }
 
 const folded = (summary, ...body) => el("details", {}, el("summary", {}, summary), body);
@@ -36,10 +39,17 @@ const folded = (summary, ...body) => el("details", {}, el("summary", {}, summary
 function panelSection(panel, { setup, runnable }) {
   const mark = marks.get(panel.mark);
   const script = [setup, panel.code, runnable && "print(result)"].filter(Boolean).join("\n\n");
-  return el("section", { class: "panel" },
+  return el(
+    "section",
+    { class: "panel" },
     el("div", { class: "panel-head" }, el("h3", {}, panel.heading), mark && badge(mark)),
     (panel.label || panel.value) &&
-      el("p", { class: "call" }, el("code", {}, panel.label), el("b", { class: panel.value.length > 24 ? "long" : "" }, panel.value)),
+      el(
+        "p",
+        { class: "call" },
+        el("code", {}, panel.label),
+        el("b", { class: panel.value.length > 24 ? "long" : "" }, panel.value),
+      ),
     mark && mark.tone !== "fine" && el("p", {}, mark.meaning),
     panel.notes.map((note) => el("p", { class: "muted" }, prose(note))),
     panel.stages.length > 0 && waterfall(panel.stages),
@@ -47,51 +57,79 @@ function panelSection(panel, { setup, runnable }) {
     panel.error && el("pre", { class: "raised loud" }, panel.error),
     panel.warnings.map((warning) => el("pre", { class: "raised lucky" }, warning)),
     panel.code && codeBlock(panel.code, `${script}\n`, runnable ? "Copy with inputs" : "Copy"),
-    panel.facts.length > 0 && folded(panel.facts.map(([name]) => name).join(" · "), factList(panel.facts)));
+    panel.facts.length > 0 &&
+      folded(panel.facts.map(([name]) => name).join(" · "), factList(panel.facts)),
+  );
 }
 
 function inputsSection({ inputs, facts, setup, runnable }) {
-  return (facts.length > 0 || setup) && el("section", { class: "panel inputs" },
-    el("h3", {}, "Inputs"),
-    inputs && figure(inputs),
-    factList(facts),
-    setup && (inputs ? folded("As Python", codeBlock(setup, setup, "Copy"))
-      : runnable ? codeBlock(setup, setup, "Copy") : el("pre", { class: "muted" }, setup)));
+  return (
+    (facts.length > 0 || setup) &&
+    el(
+      "section",
+      { class: "panel inputs" },
+      el("h3", {}, "Inputs"),
+      inputs && figure(inputs),
+      factList(facts),
+      setup &&
+        (inputs
+          ? folded("As Python", codeBlock(setup, setup, "Copy"))
+          : runnable
+            ? codeBlock(setup, setup, "Copy")
+            : el("pre", { class: "muted" }, setup)),
+    )
+  );
 }
 
 function detailHead(row, column) {
   const { rows } = filtered();
   const at = rows.indexOf(row);
   const move = (id, sign, label, target) =>
-    button({
-      id,
-      "aria-label": label,
-      title: label,
-      "aria-disabled": !target,
-      onclick: () => target && choose({ case: target.id }, { replace: true }),
-    }, sign);
+    button(
+      {
+        id,
+        "aria-label": label,
+        title: label,
+        "aria-disabled": !target,
+        onclick: () => target && choose({ case: target.id }, { replace: true }),
+      },
+      sign,
+    );
   const tab = ({ id }, index) => {
     const [entry] = worstFirst(row.cells[index]);
     const mark = marks.get(entry?.mark);
-    return button({
-      id: `tab-${index}`,
-      class: "chip",
-      title: mark?.word,
-      "aria-label": [columnTitle(sheet.columns[index]), mark?.word].filter(Boolean).join(": "),
-      "aria-pressed": index === column,
-      onclick: () => choose({ in: id }, { replace: true }),
-    }, mark && el("span", { class: mark.tone }, markIcon(mark)), columnTitle(sheet.columns[index]));
+    return button(
+      {
+        id: `tab-${index}`,
+        class: "chip",
+        title: mark?.word,
+        "aria-label": [columnTitle(sheet.columns[index]), mark?.word].filter(Boolean).join(": "),
+        "aria-pressed": index === column,
+        onclick: () => choose({ in: id }, { replace: true }),
+      },
+      mark && el("span", { class: mark.tone }, markIcon(mark)),
+      columnTitle(sheet.columns[index]),
+    );
   };
   return [
-    el("header", { class: "detail-top" },
+    el(
+      "header",
+      { class: "detail-top" },
       el("h2", { id: "detail-title", tabindex: -1 }, breakable(row.id)),
       move("previous", "↑", `Previous ${sheet.row_noun}`, rows[at - 1]),
       move("next", "↓", `Next ${sheet.row_noun}`, rows[at + 1]),
-      button({ id: "close", "aria-label": "Close", title: "Close", onclick: closeDetail }, icon("close"))),
-    el("div", { class: "detail-about" },
+      button(
+        { id: "close", "aria-label": "Close", title: "Close", onclick: closeDetail },
+        icon("close"),
+      ),
+    ),
+    el(
+      "div",
+      { class: "detail-about" },
       row.title && el("p", {}, prose(row.title)),
       row.base && el("p", { class: "muted" }, `${sheet.base}: `, el("b", {}, row.base)),
-      el("div", { class: "chips", role: "group", "aria-label": "Library" }, sheet.columns.map(tab))),
+      el("div", { class: "chips", role: "group", "aria-label": "Library" }, sheet.columns.map(tab)),
+    ),
   ];
 }
 
@@ -114,11 +152,24 @@ async function drawDetail() {
   const column = columnIndex(state.in) < 0 ? worstColumn(row) : columnIndex(state.in);
   const panels = (detail.cells[column] ?? []).map((panel) => panelSection(panel, detail));
   const focused = dialog.open && document.activeElement.id;
-  put(dialog, el("article", {},
-    detailHead(row, column),
-    el("div", { class: "detail-body" },
-      el("div", {}, panels.length ? panels : el("p", { class: "panel muted" }, "Nothing ran here.")),
-      inputsSection(detail))));
+  put(
+    dialog,
+    el(
+      "article",
+      {},
+      detailHead(row, column),
+      el(
+        "div",
+        { class: "detail-body" },
+        el(
+          "div",
+          {},
+          panels.length ? panels : el("p", { class: "panel muted" }, "Nothing ran here."),
+        ),
+        inputsSection(detail),
+      ),
+    ),
+  );
   if (!dialog.open) dialog.showModal();
   (byId(focused) ?? byId("detail-title")).focus();
   dialog.querySelector('[aria-pressed="true"]')?.scrollIntoView({ inline: "center" });

@@ -39,14 +39,18 @@ const badge = (mark) => el("span", { class: `badge ${mark.tone}` }, markIcon(mar
 const columnTitle = (column) => `${column.library} ${column.version}`.trim();
 
 const factList = (facts) =>
-  el("dl", { class: "facts" },
-    facts.map(([name, fact]) => [el("dt", {}, name), el("dd", {}, fact)]));
+  el(
+    "dl",
+    { class: "facts" },
+    facts.map(([name, fact]) => [el("dt", {}, name), el("dd", {}, fact)]),
+  );
 
 /** A name that may break after its slashes and underscores. */
 const breakable = (name) => name.split(/(?<=[/_])/).flatMap((part) => [part, el("wbr")]);
 
 /** A sentence in which backticks set off code. */
-const prose = (text) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? el("code", {}, part) : part));
+const prose = (text) =>
+  text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? el("code", {}, part) : part));
 
 /** The lines of JSON that page.py packed into an element. */
 async function unpack(id) {
@@ -89,5 +93,7 @@ function arrowKeys(table) {
 
 /** Fills a table that has `arrowKeys`. */
 function putGrid(table, ...parts) {
-  put(table, ...parts).querySelector("button")?.setAttribute("tabindex", 0);
+  put(table, ...parts)
+    .querySelector("button")
+    ?.setAttribute("tabindex", 0);
 }

@@ -2,7 +2,8 @@ function startTheme() {
   const isDark = () =>
     state.theme ? state.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   byId("theme").addEventListener("click", () =>
-    choose({ theme: isDark() ? "light" : "dark" }, { replace: true }));
+    choose({ theme: isDark() ? "light" : "dark" }, { replace: true }),
+  );
   watch(["theme"], () => (document.documentElement.dataset.theme = state.theme));
 }
 

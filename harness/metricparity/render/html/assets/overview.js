@@ -18,18 +18,31 @@ function heatCell(metric, { tone, count, total, parts, spoken }, index) {
   const column = sheet.columns[index];
   const label = `${metric || "All metrics"} in ${columnTitle(column)}: ${spoken}`;
   const others = ["silent", "loud", "lucky"].filter((other) => other !== tone && parts[other]);
-  return el("td", {},
-    button({
-      class: `heat ${tone}`,
-      tabindex: -1,
-      title: label,
-      "aria-label": label,
-      "--share": total ? count / total : 0,
-      onclick: () => showCases({ metric, library: [column.id] }),
-    },
-    el("span", { class: "worst" }, toneIcon(tone),
-      total > 0 && el("span", {}, `${count}`, el("small", {}, `/${total}`))),
-    el("span", { class: "others" }, others.map((other) => el("span", {}, icon(other), `${parts[other]}`)))));
+  return el(
+    "td",
+    {},
+    button(
+      {
+        class: `heat ${tone}`,
+        tabindex: -1,
+        title: label,
+        "aria-label": label,
+        "--share": total ? count / total : 0,
+        onclick: () => showCases({ metric, library: [column.id] }),
+      },
+      el(
+        "span",
+        { class: "worst" },
+        toneIcon(tone),
+        total > 0 && el("span", {}, `${count}`, el("small", {}, `/${total}`)),
+      ),
+      el(
+        "span",
+        { class: "others" },
+        others.map((other) => el("span", {}, icon(other), `${parts[other]}`)),
+      ),
+    ),
+  );
 }
 
 /** Each library once, over its versions. */
@@ -38,26 +51,45 @@ function heatHead() {
   const library = ([name, versions]) =>
     el("th", { scope: "colgroup", colspan: versions.length }, el("span", {}, name));
   const version = (column) => el("th", { scope: "col", title: column.about }, column.version);
-  return el("thead", {},
+  return el(
+    "thead",
+    {},
     el("tr", { class: "libraries" }, el("td"), [...libraries].map(library)),
-    el("tr", { class: "versions" }, el("td"), sheet.columns.map(version)));
+    el("tr", { class: "versions" }, el("td"), sheet.columns.map(version)),
+  );
 }
 
 function heatRow({ metric, cells }) {
-  return el("tr", { class: metric ? "" : "whole" },
-    el("th", { scope: "row" },
-      button({ tabindex: -1, onclick: () => showCases({ metric }) }, breakable(metric || "All metrics"))),
-    cells.map((cell, index) => heatCell(metric, cell, index)));
+  return el(
+    "tr",
+    { class: metric ? "" : "whole" },
+    el(
+      "th",
+      { scope: "row" },
+      button(
+        { tabindex: -1, onclick: () => showCases({ metric }) },
+        breakable(metric || "All metrics"),
+      ),
+    ),
+    cells.map((cell, index) => heatCell(metric, cell, index)),
+  );
 }
 
 function drawHeat(all) {
   const { whole, metrics } = sheet.heat;
   const footing = ([name, texts]) =>
-    el("tr", {}, el("th", { scope: "row" }, name), texts.map((text) => el("td", {}, text)));
-  putGrid(byId("heat-table"),
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, name),
+      texts.map((text) => el("td", {}, text)),
+    );
+  putGrid(
+    byId("heat-table"),
     heatHead(),
     el("tbody", {}, [whole, ...(all ? metrics : metrics.slice(0, METRICS_AT_FIRST))].map(heatRow)),
-    el("tfoot", {}, Object.entries(sheet.footings).map(footing)));
+    el("tfoot", {}, Object.entries(sheet.footings).map(footing)),
+  );
   const more = byId("heat-more");
   more.hidden = metrics.length <= METRICS_AT_FIRST;
   more.textContent = all ? "Show fewer metrics" : `Show all ${metrics.length} metrics`;
@@ -68,23 +100,46 @@ function drawHeat(all) {
 function highlight({ row, column, mark: id, before, after, why }) {
   const mark = marks.get(id);
   const who = columnTitle(sheet.columns[columnIndex(column)]);
-  return el("li", {},
-    button({ onclick: () => choose({ case: row, in: column }) },
+  return el(
+    "li",
+    {},
+    button(
+      { onclick: () => choose({ case: row, in: column }) },
       el("span", { class: "name" }, row),
-      el("span", { class: "numbers" },
+      el(
+        "span",
+        { class: "numbers" },
         before && [el("span", { class: "muted" }, before), el("i", { class: "muted" }, "→")],
-        el("b", { class: mark.tone }, after || "nothing")),
-      el("span", { class: "why" }, el("span", { class: mark.tone }, markIcon(mark)),
-        el("span", { class: "unseen" }, mark.word), ` ${who}`, why && ` · ${why}`)));
+        el("b", { class: mark.tone }, after || "nothing"),
+      ),
+      el(
+        "span",
+        { class: "why" },
+        el("span", { class: mark.tone }, markIcon(mark)),
+        el("span", { class: "unseen" }, mark.word),
+        ` ${who}`,
+        why && ` · ${why}`,
+      ),
+    ),
+  );
 }
 
 function startOverview() {
-  put(byId("notices"), sheet.notices.map((notice) => el("p", { class: "notice" }, prose(notice))));
+  put(
+    byId("notices"),
+    sheet.notices.map((notice) => el("p", { class: "notice" }, prose(notice))),
+  );
   // With one row for each metric, the table below says all that a heat map would.
   byId("heat").hidden = sheet.heat.metrics.length >= sheet.rows.length || !sheet.columns.length;
-  const used = new Set(sheet.rows.flatMap((row) => row.cells.flat()).map((e) => marks.get(e.mark).tone));
-  put(byId("heat-key"), Object.entries(sheet.tones).filter(([tone]) => used.has(tone)).map(
-    ([tone, word]) => el("li", {}, el("span", { class: tone }, toneIcon(tone)), word)));
+  const used = new Set(
+    sheet.rows.flatMap((row) => row.cells.flat()).map((e) => marks.get(e.mark).tone),
+  );
+  put(
+    byId("heat-key"),
+    Object.entries(sheet.tones)
+      .filter(([tone]) => used.has(tone))
+      .map(([tone, word]) => el("li", {}, el("span", { class: tone }, toneIcon(tone)), word)),
+  );
   byId("heat").style.setProperty("--columns", sheet.columns.length);
   arrowKeys(byId("heat-table"));
   drawHeat(false);

@@ -13,12 +13,16 @@ const BLANK = { ...NO_FILTERS, sort: "", page: "", case: "", in: "", theme: "" }
 
 function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
-  const read = ([name, blank]) =>
-    [name, Array.isArray(blank) ? given.getAll(name) : (given.get(name) ?? "")];
+  const read = ([name, blank]) => [
+    name,
+    Array.isArray(blank) ? given.getAll(name) : (given.get(name) ?? ""),
+  ];
   const chosen = Object.fromEntries(Object.entries(BLANK).map(read));
   // A library's name stands for all its versions.
   const versions = (name) => sheet.columns.filter((c) => c.library === name).map((c) => c.id);
-  chosen.library = chosen.library.flatMap((name) => (versions(name).length ? versions(name) : name));
+  chosen.library = chosen.library.flatMap((name) =>
+    versions(name).length ? versions(name) : name,
+  );
   return chosen;
 }
 
@@ -42,10 +46,15 @@ function become(next) {
 function choose(changes, { replace = false } = {}) {
   become({ ...state, ...changes });
   const pairs = Object.entries(state).flatMap(([name, value]) =>
-    [value].flat().filter(Boolean).map((each) => [name, each]));
+    [value]
+      .flat()
+      .filter(Boolean)
+      .map((each) => [name, each]),
+  );
   const address = new URL(location);
   address.hash = new URLSearchParams(pairs).toString().replaceAll("%2F", "/");
-  if (address.href !== location.href) history[replace ? "replaceState" : "pushState"](null, "", address);
+  if (address.href !== location.href)
+    history[replace ? "replaceState" : "pushState"](null, "", address);
 }
 
 addEventListener("hashchange", () => become(readAddress()));
@@ -58,7 +67,8 @@ for (const [index, row] of sheet.rows.entries()) {
 
 const shownColumns = () =>
   [...sheet.columns.keys()].filter(
-    (index) => !state.library.length || state.library.includes(sheet.columns[index].id));
+    (index) => !state.library.length || state.library.includes(sheet.columns[index].id),
+  );
 
 const hasConvention = (entry) => !state.convention || entry.conventions.includes(state.convention);
 const hasVerdict = (entry) => !state.verdict.length || state.verdict.includes(entry.mark);
@@ -79,6 +89,7 @@ function filtered() {
   }
   // The sort is stable, so within a tone the largest differences stay first.
   const rows = [...worst.keys()].sort((one, other) =>
-    state.sort === "id" ? (one.id < other.id ? -1 : 1) : worst.get(one) - worst.get(other));
+    state.sort === "id" ? (one.id < other.id ? -1 : 1) : worst.get(one) - worst.get(other),
+  );
   return { rows, counts };
 }
