@@ -2,6 +2,25 @@
 
 import numpy as np
 
+MACRO = ["average=macro"]
+
+# Each slip's function, and the metric and conventions that it is meant to have.
+BUGS = [
+    ("f1_at_least", "f1", []),
+    ("f1_from_a_third", "f1", []),
+    ("f1_capped", "f1", []),
+    ("f1_of_the_means", "f1", MACRO),
+    ("f1_of_true_classes", "f1", MACRO),
+    ("precision_swapped", "precision", []),
+    ("precision_unguarded", "precision", []),
+    ("auc_without_ties", "roc_auc", []),
+    ("accuracy_last_maximum", "accuracy", []),
+    ("accuracy_without_last_row", "accuracy", []),
+    ("rmse_of_absolutes", "rmse", []),
+    ("r2_swapped", "r2", []),
+    ("mape_in_percent", "mape", []),
+]
+
 
 def _counts(truth, predicted):
     return (truth & predicted).sum(), (~truth & predicted).sum(), (truth & ~predicted).sum()

@@ -14,8 +14,7 @@ from metricparity.hunting.request import Request, hunt
 from metricparity.identifying.request import of_function
 from metricparity.running.settings import Settings
 from metricparity.tables import DataFlags
-
-MACRO = ["average=macro"]
+from tests.hunting.planted import BUGS, MACRO
 
 
 @pytest.fixture(autouse=True)
@@ -35,21 +34,7 @@ def identified(function, metric):
 
 @pytest.mark.parametrize(
     ("function", "metric", "assignments"),
-    [
-        ("f1_at_least", "f1", []),
-        ("f1_from_a_third", "f1", []),
-        ("f1_capped", "f1", []),
-        ("f1_of_the_means", "f1", MACRO),
-        ("f1_of_true_classes", "f1", MACRO),
-        ("precision_swapped", "precision", []),
-        ("precision_unguarded", "precision", []),
-        ("auc_without_ties", "roc_auc", []),
-        ("accuracy_last_maximum", "accuracy", []),
-        ("accuracy_without_last_row", "accuracy", []),
-        ("rmse_of_absolutes", "rmse", []),
-        ("r2_swapped", "r2", []),
-        ("mape_in_percent", "mape", []),
-    ],
+    BUGS,
 )
 def test_a_planted_bug_is_found_and_shrunk(function, metric, assignments):
     report = hunted(function, metric, assignments)
