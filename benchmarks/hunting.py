@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import psutil
 
 from metricparity.hunting.request import Request, hunt
@@ -23,19 +24,17 @@ PLANTED = Path(__file__).parents[1] / "tests/hunting"
 
 def overhead(examples: int, seed: int, out: Path) -> None:
     """The controller generates, plans, sends and judges, so its CPU time is the whole cost."""
-    sizes: dict[int, list[float]] = {}
+    sizes: list[float] = []
 
     def measure(title: str, line: str) -> None:
-        for worker in psutil.Process().children():
-            sizes.setdefault(worker.pid, []).append(worker.memory_info().rss / 2**20)
+        sizes.append(sum(one.memory_info().rss for one in psutil.Process().children()) / 2**20)
 
     started = time.process_time()
     report = hunt(Request(Settings()), out, examples, None, seed, None, measure)
     seconds, calls = time.process_time() - started, sum(one.calls for one in report.libraries)
     print(f"{calls:,} calls, {1e3 * seconds / calls:.2f} ms for each in the controller")
-    for series in sizes.values():
-        quarters = (series[len(series) * part // 4 - 1] for part in (1, 2, 3, 4))
-        print("a worker after each quarter:", ", ".join(f"{size:.0f} MB" for size in quarters))
+    peaks = (f"{part.max():.0f}" for part in np.array_split(np.array(sizes), 4))
+    print(f"the workers' peak memory in each quarter: {', '.join(peaks)} MB")
 
 
 def planted(examples: int, seed: int, out: Path) -> None:

@@ -47,6 +47,15 @@ def test_memory_left_behind_is_not_blamed_on_the_next_call(worker):
     assert worker.run([leak, leak, leak, slow]) == [Returned(1)] * 4
 
 
+def test_a_worker_that_leaks_is_renewed_and_one_that_does_not_is_kept(worker):
+    def pids(code):
+        return {outcome.value for _ in range(4) for outcome in worker.run([Job(code)] * 1_000)}
+
+    assert len(pids("import os; result = os.getpid()")) == 1
+    leak = "import os; result = os.getpid(); vars(os).setdefault('kept', []).append(b'x' * 2**17)"
+    assert len(pids(leak)) > 1
+
+
 def test_noise_cannot_reach_the_protocol_or_the_terminal(worker, capfd):
     noisy = "import os, sys; print('{}'); os.write(1, b'x\\n'); result = sys.stdin.read()"
     assert worker.run([Job(noisy), FINE]) == [Returned(""), Returned(1)]

@@ -94,7 +94,7 @@ class Adapter:
         """Where the exact package versions for a release are kept, if they are."""
         return Path(import_module(self.package).__path__[0], "pins", f"{version}.txt")
 
-    @property
+    @cached_property
     def as_default(self) -> Installed:
         """What the default release looks like to a declaration, with no library running."""
         companions = (r.companions for r in self.releases if r.version == self.default_version)

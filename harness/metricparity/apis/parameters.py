@@ -75,7 +75,7 @@ class Parameter:
         return Expression(argument) if self.names_function and argument in self.words else argument
 
     def takes(self, argument: object) -> bool:
-        return not self._complaints(argument)
+        return _validator(self.accepts).validator.isinstance_python(argument, strict=True)
 
     def advice(self, argument: object) -> str:
         """What to pass instead of an argument that it does not take."""

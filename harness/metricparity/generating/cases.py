@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from metricparity.adapters import ADAPTERS
 from metricparity.apis.adapter import Adapter
-from metricparity.apis.declarations import Computes
+from metricparity.apis.api import Call
+from metricparity.apis.declarations import Computes, Rejects, Undeclared
 from metricparity.apis.parameters import REQUIRED, Argument, Parameter, Wish
 from metricparity.cases.case import Case, StatedCall
 from metricparity.errors import InputError
@@ -19,6 +20,7 @@ from metricparity.model.inputs import Inputs
 from metricparity.model.values import Bounds
 from metricparity.reference.stating import objections
 
+_ATTEMPTS = 3
 _COMMON_ARGUMENTS = (None, True, False, 1, 2, 3, 5, 0, -1, 0.5, 0.25, 0.6, 0.0, 1.0, 2.0, math.nan)
 
 
@@ -110,13 +112,24 @@ def _calls(
         offline = (api for api in adapter.apis.values() if not api.downloads)
         if apis := [api for api in offline if metric.name in api.metrics]:
             quick = [api for api in apis if not api.slow] or apis
-            api = chance.pick(apis if quick != apis and chance.sometimes(0.1) else quick)
-            args = {
-                parameter.name: chance.pick(arguments_to_try(parameter, inputs))
-                for parameter in api.parameters
-                if parameter.default is REQUIRED or chance.sometimes(0.4)
-            }
+            # Most random calls are rejected, and a rejection says nothing about conventions.
+            for _ in range(1 if chance.sometimes(0.25) else _ATTEMPTS):
+                api = chance.pick(apis if quick != apis and chance.sometimes(0.1) else quick)
+                args = {
+                    parameter.name: chance.pick(arguments_to_try(parameter, inputs))
+                    for parameter in api.parameters
+                    if parameter.default is REQUIRED or chance.sometimes(0.4)
+                }
+                if not _is_refused(Call(api, args, inputs, adapter.as_default)):
+                    break
             yield StatedCall(adapter.name, api, args)
+
+
+def _is_refused(call: Call) -> bool:
+    try:
+        return isinstance(call.declaration, Rejects | Undeclared)
+    except Exception:
+        return False  # A fault in the record, which the run will report.
 
 
 def arguments_to_try(parameter: Parameter, inputs: Inputs) -> list[Argument]:

@@ -19,6 +19,9 @@ SERVE = Path(__file__).with_name("serve.py")
 IMPORT_SECONDS = 300.0
 _WATCH_SECONDS = 0.05
 
+# Keras keeps something of every traced function, so a worker that has grown with use is renewed.
+_LONG_SERVICE, _GROWTH_BYTES = 2_000, 200 * 2**20
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -63,6 +66,8 @@ class Worker:
     def run(self, jobs: Sequence[Job], seconds: float | None = None) -> list[Outcome]:
         """One outcome for each job."""
         outcomes: list[Outcome] = []
+        if jobs and self._process and self._process.has_leaked():
+            self.stop()
         while len(outcomes) < len(jobs):
             fresh = self._process is None
             if fresh:
@@ -103,6 +108,14 @@ class _Process:
         self._last_reply = 0.0
         self._killed_for = ""
         self.over_memory = False
+        self._served = self._first_size = 0
+
+    def has_leaked(self) -> bool:
+        with suppress(psutil.Error):
+            size = psutil.Process(self._popen.pid).memory_info().rss
+            self._first_size = self._first_size or size
+            return self._served >= _LONG_SERVICE and size > self._first_size + _GROWTH_BYTES
+        return False
 
     def run(self, jobs: Sequence[Job], seconds: float) -> list[Outcome]:
         """The outcomes up to and including the first death."""
@@ -111,6 +124,7 @@ class _Process:
         assert replies
         encoded = b"".join(self._shipping.requests(jobs))
         outcomes: list[Outcome] = []
+        self._served += len(jobs)
         done = threading.Event()
         self._last_reply = time.monotonic()
         threading.Thread(target=self._watch, args=(seconds, done), daemon=True).start()

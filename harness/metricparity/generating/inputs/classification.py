@@ -57,11 +57,11 @@ def classification(chance: Chance, soft_share: float = 0.03, narrow_share: float
 
     if chance.sometimes(soft_share):
         return _soft(chance, scores, size)
-    truth = chance.pick([labels] * 5 + [label_column, one_hot, one_hot, multi_hot])
+    truth = chance.pick([labels] * 5 + [label_column, one_hot, one_hot, multi_hot, multi_hot])
     single: list[Callable[[], Side]] = [labels] * 4 + [label_column]
     single += [partial(scores, None), partial(scores, 1)] * 3 * (size == 2)
     matrices: list[Callable[[], Side]] = [partial(scores, size)] * 4
-    matrices += [one_hot, multi_hot]
+    matrices += [one_hot, multi_hot] + [multi_hot] * 3 * (truth is multi_hot)
     mixed = truth in (labels, label_column) or chance.sometimes(0.05)
     prediction = chance.pick(single + matrices if mixed else matrices)
     task = chance.pick(CLASSIFICATION.tasks) if chance.sometimes(0.2) else None
