@@ -20,6 +20,7 @@ from metricparity.model.conventions import Setting, Settings
 from metricparity.model.definition import Metric
 from metricparity.model.inputs import SEGMENTATION, Array
 from metricparity.model.scores import PREDICTIONS
+from metricparity.model.texts import TASK as TEXT
 from metricparity.model.values import Bounds
 from metricparity.reference.metrics import METRICS
 from metricparity.reference.stating import objections
@@ -136,6 +137,9 @@ def _read_case(entry: Lined, problems: Problems, homes: dict[str, str]) -> Case 
         definition = metric.define(inputs, stated)
         for error in objections(definition, inputs, stated):
             problems.note(error, *within)
+        for call in calls:
+            if (TEXT in METRICS[call.api.metrics[0]].takes.tasks) != (inputs.task == TEXT):
+                raise InputError(f"{call.api.name} cannot take {inputs.task} inputs.", "calls")
         tags = tuple(spec.tags or ())
         case = Case(
             spec.id, inputs, definition, stated, expected, calls, spec.title, spec.source, tags

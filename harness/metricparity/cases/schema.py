@@ -50,8 +50,8 @@ class CaseSpec(Spec):
 
     id: Text = Field(min_length=1, max_length=200, description="Unique and stable.")
     metric: str
-    y_true: list[Any] = Field(description="Labels, one-hot or multi-hot rows, or targets.")
-    y_pred: list[Any] = Field(description="Labels, probabilities, logits, or predicted values.")
+    y_true: list[Any] = Field(description="Labels, one-hot or multi-hot rows, targets, or texts.")
+    y_pred: list[Any] = Field(description="Labels, probabilities, logits, values, or texts.")
     conventions: dict[str, Any] | None = Field(None, description="Others take their defaults.")
     expected: Any = Field(None, description=_EXPECTED)
     calls: list[Any] | None = None

@@ -11,11 +11,21 @@ from metricparity.cases.schema import FORMAT
 from metricparity.model.inputs import Array
 
 
+class _Dumper(CoreDumper):  # type: ignore[misc]
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        # Only double quotes keep every line break, and they show the spaces that look alike.
+        style = None if data.isprintable() else '"'
+        return yaml.ScalarNode("tag:yaml.org,2002:str", data, style=style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
 def as_yaml(cases: Sequence[Case], comment: str = "") -> str:
     document = {"format": FORMAT, "cases": [_entry(case) for case in cases]}
     text = yaml.dump(
         _plain(document),
-        Dumper=CoreDumper,
+        Dumper=_Dumper,
         sort_keys=False,
         default_flow_style=None,
         allow_unicode=True,

@@ -81,13 +81,13 @@ def command(
     from metricparity.running.settings import Settings
     from metricparity.tables import data_from
 
-    of_data = {"true": true, "pred": pred, "weight": weight, "true_file": true_file}
-    of_data |= {"key": key, "sheet": sheet}
-    for name, value in {**of_data, "batch_size": batch_size}.items():
+    of_data = {"true": true, "pred": pred, "weight": weight, "key": key, "sheet": sheet}
+    for name, value in {**of_data, "true_file": true_file, "batch_size": batch_size}.items():
         if value is not None and data is None:
             raise InputError(f"--{name.replace('_', '-')} describes a file. Name it with --data.")
     flags = data_options.data_flags(
         classes,
+        true_file,
         **of_data,
         batch_size=batch_size,
         task=task,
@@ -98,7 +98,7 @@ def command(
     )
     settings = Settings.load(evaluate_dir=evaluate_dir, timeout=timeout, memory=memory)
     request = Request.of(sources or (), to, flags)
-    output.check_writable(out, keep=filter(None, (*paths, data, true_file)))
+    output.check_writable(out, keep=filter(None, (*paths, data, *(true_file or ()))))
     if data:
         request = replace(request, data=data_from(data, None, None, flags))
     found = scan(paths)

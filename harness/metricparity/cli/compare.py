@@ -83,7 +83,9 @@ def command(
     )
     assigned = read_assignments(assignments or ())
     question = Question.of(settings, metric or (), assigned, source, to or (), call or ())
-    if out and out.resolve() in (path.resolve() for path in (file, true_file, save_case) if path):
+    if out and out.resolve() in (
+        path.resolve() for path in (file, *(true_file or ()), save_case) if path
+    ):
         raise InputError(f"the report would replace {out}. Give --out another file.")
     output.check_writable(out)
     if save_case:

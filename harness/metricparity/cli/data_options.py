@@ -21,7 +21,10 @@ PredColumn = Annotated[
     _text("--pred", "COL|GLOB", "The column of the predictions, or one for each class as 'p_*'."),
 ]
 WeightColumn = Annotated[str | None, _text("--weight", "COL", "The column of sample weights.")]
-TrueFile = Annotated[Path | None, _text("--true-file", "FILE", "A second file, with the truth.")]
+TrueFile = Annotated[
+    list[Path] | None,
+    _text("--true-file", "FILE", "A second file, with the truth. Repeats, for references of text."),
+]
 Key = Annotated[
     str | None,
     _text("--key", "COL", "The ids that match the two files' rows, or none to pair them in order."),
@@ -44,10 +47,14 @@ Dtype = Annotated[
 ]
 
 
-def data_flags(classes: str | None = None, **flags: Any) -> "DataFlags":
+def data_flags(
+    classes: str | None = None, true_file: list[Path] | None = None, **flags: Any
+) -> "DataFlags":
     """Takes the options above, and `task` and `prediction`, by their names in `DataFlags`."""
     from metricparity.tables import DataFlags
+    from metricparity.tables.data import true_files
 
+    flags |= true_files(true_file or ())
     if classes is None:
         return DataFlags(**flags)
     labels = [label.strip() for label in classes.strip("[] ").split(",")]

@@ -11,6 +11,7 @@ from metricparity.model.inputs import Label
 from metricparity.render import Run
 from metricparity.running.settings import Settings
 from metricparity.tables import DataFlags, data_from
+from metricparity.tables.data import true_files
 
 PathLike = str | os.PathLike[str]
 
@@ -33,7 +34,7 @@ def compare(
     true: str | None = None,
     pred: str | None = None,
     weight: str | None = None,
-    true_file: PathLike | None = None,
+    true_file: PathLike | Sequence[PathLike] | None = None,
     key: str | None = None,
     query: str | None = None,
     sheet: str | None = None,
@@ -57,7 +58,7 @@ def compare(
         true=true,
         pred=pred,
         weight=weight,
-        true_file=Path(true_file) if true_file else None,
+        **true_files([true_file] if isinstance(true_file, str | os.PathLike) else true_file or ()),
         key=key,
         query=query,
         sheet=sheet,

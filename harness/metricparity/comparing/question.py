@@ -59,7 +59,8 @@ class Question:
     @property
     def kind(self) -> InputKind | None:
         """The hint for reading a file: only text needs one."""
-        return next((metric.takes for metric in self.metrics if takes_text(metric.takes)), None)
+        metrics = [*self.metrics, *(METRICS[call.api.metrics[0]] for call in self.calls)]
+        return next((metric.takes for metric in metrics if takes_text(metric.takes)), None)
 
 
 def _read_call(text: str, adapter: Adapter) -> StatedCall:

@@ -36,7 +36,7 @@ class Form:
 
     @classmethod
     def of(cls, inputs: Inputs) -> Self:
-        return cls(inputs.task, inputs.prediction, inputs.y_true.ndim, inputs.y_pred.ndim)
+        return cls(inputs.task, inputs.prediction, *inputs.dimensions)
 
     @property
     def shapes(self) -> list[str]:

@@ -86,6 +86,11 @@ class Inputs:
         return self.y_pred.size // self.rows
 
     @property
+    def dimensions(self) -> tuple[int, int]:
+        """Those of y_true and of y_pred."""
+        return self.y_true.ndim, self.y_pred.ndim
+
+    @property
     def true_matrix(self) -> bool:
         return is_matrix(self.y_true)
 

@@ -38,6 +38,10 @@ class Texts(Inputs):
         return True
 
     @property
+    def dimensions(self) -> tuple[int, int]:
+        return 1 + self.listed, 1
+
+    @property
     def tokens(self) -> bool:
         return self.prediction == TOKENS
 

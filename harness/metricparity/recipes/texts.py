@@ -36,8 +36,8 @@ def each_text(expression: str, names: Names, listed: bool) -> list[str]:
 def relisted(goal: Goal, title: str, lines: Sequence[str], **facts: Any) -> Goal:
     """Runs lines that set both `LISTS`, so that declarations see the rows that the library will."""
     scope = goal.run(lines)
-    rows = {"y_true": as_rows(scope[LISTS.true]), "y_pred": as_rows(scope[LISTS.pred])}
-    inputs = replace(goal.inputs, **rows, **facts)
+    truth, predicted = as_rows(scope[LISTS.true]), as_rows(scope[LISTS.pred])
+    inputs = replace(goal.inputs, y_true=truth, y_pred=predicted, **facts)
     return replace(goal, inputs=inputs, names=LISTS).wrapped(Layer(title, tuple(lines)))
 
 

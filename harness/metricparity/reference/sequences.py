@@ -4,6 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
+from metricparity.model.definition import Meaningless
+
+MAX_TOKENS = 100_000
+"""In one text that is aligned with another. The work grows with the square."""
+
 Tokens: TypeAlias = Sequence[str]
 Ngrams: TypeAlias = Counter[tuple[str, ...]]
 
@@ -21,7 +26,13 @@ def shared(one: Ngrams, other: Ngrams) -> int:
     return sum([min(one[ngram], other[ngram]) for ngram in one.keys() & other.keys()])
 
 
-def _positions(tokens: Tokens) -> dict[str, int]:
+def _positions(tokens: Tokens, other: Tokens) -> dict[str, int]:
+    if (longer := max(len(tokens), len(other))) > MAX_TOKENS:
+        raise Meaningless(
+            f"a text has {longer:,} tokens, but at most {MAX_TOKENS:,} can be aligned. "
+            "Split it into several rows.",
+            "y_true",
+        )
     positions: dict[str, int] = {}
     for index, token in enumerate(tokens):
         positions[token] = positions.get(token, 0) | 1 << index
@@ -30,7 +41,7 @@ def _positions(tokens: Tokens) -> dict[str, int]:
 
 def edit_distance(one: Tokens, other: Tokens) -> int:
     """The fewest substitutions, deletions and insertions between them, by Myers's method."""
-    positions, every = _positions(one), (1 << len(one)) - 1
+    positions, every = _positions(one, other), (1 << len(one)) - 1
     # Where the distance rises, and where it falls, from one cell of the column to the next.
     rises, falls = every, 0
     for token in other:
@@ -44,7 +55,7 @@ def edit_distance(one: Tokens, other: Tokens) -> int:
 
 def _lcs_columns(one: Tokens, other: Tokens) -> Iterator[int]:
     """For each prefix of `other`: a 1 for each token of `one` that does not lengthen the LCS."""
-    positions = _positions(one)
+    positions = _positions(one, other)
     column = every = (1 << len(one)) - 1
     yield column
     for token in other:

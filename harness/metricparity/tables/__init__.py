@@ -7,10 +7,11 @@ from pathlib import Path
 
 from metricparity.errors import InputError
 from metricparity.model.definition import InputKind
+from metricparity.model.texts import TASK as TEXT
 from metricparity.tables.data import Data, DataFlags, takes_text
 from metricparity.tables.formats import open_table
 from metricparity.tables.memory import table_of
-from metricparity.tables.picking import pick
+from metricparity.tables.picking import pick, pick_texts
 from metricparity.tables.table import Table
 
 __all__ = ["Data", "DataFlags", "data_from", "read_data"]
@@ -32,21 +33,24 @@ def data_from(
     first: object, y_pred: object, weight: object, flags: DataFlags, kind: InputKind | None = None
 ) -> Data:
     """`first` is a file, a data frame or a mapping of columns; or the truth, beside `y_pred`."""
+    text = takes_text(kind) or (flags.task or "").lower() == TEXT
     if y_pred is not None:
         arrays = {"y_true": first, "y_pred": y_pred, "sample_weight": weight}
         table = table_of({name: array for name, array in arrays.items() if array is not None})
         named = None if weight is None else "sample_weight"
-        return _picked(table, replace(flags, true="y_true", pred="y_pred", weight=named), kind)
+        return _picked(table, replace(flags, true="y_true", pred="y_pred", weight=named), text)
     if weight is not None:
         raise InputError("beside a table, name the column of weights with `weight`.")
     if isinstance(first, str | os.PathLike):
-        return _picked(open_table(Path(first), flags.sheet, takes_text(kind)), flags, kind)
+        return _picked(open_table(Path(first), flags.sheet, text), flags, text)
     if not (isinstance(first, Mapping) or hasattr(first, "columns")):
         raise InputError("give y_true and y_pred, or one data frame or file that holds both.")
-    return _picked(table_of(first), flags, kind)
+    return _picked(table_of(first), flags, text)
 
 
-def _picked(table: Table, flags: DataFlags, kind: InputKind | None) -> Data:
-    text = takes_text(kind)
+def _picked(table: Table, flags: DataFlags, text: bool) -> Data:
+    if flags.more_true_files and not text:
+        raise InputError("only a metric of text takes several files of truth. Give one.")
     truth = open_table(flags.true_file, flags.sheet, text) if flags.true_file else table
-    return pick(table, truth, flags, text)
+    more = [open_table(path, flags.sheet, text) for path in flags.more_true_files]
+    return pick_texts(table, [truth, *more], flags) if text else pick(table, truth, flags)

@@ -27,13 +27,13 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.strip()))
 
 
-def column(table: Table, name: str, text: bool = False, labels: Collection[str] = ()) -> Array:
-    """With `text`, cells stay as they are. `labels` are text, whatever they look like."""
+def column(table: Table, name: str, labels: Collection[str] = ()) -> Array:
+    """`labels` are text, whatever they look like."""
     raw = table.raw(name)
     if isinstance(raw, Cells):
         if not len(raw.codes):
             raise InputError(f"{table.title} has no rows.")
-        return _Parser(table, name, raw).parsed(text, labels)[raw.codes]
+        return _Parser(table, name, raw).parsed(labels)[raw.codes]
     if raw.dtype.kind == "f" and raw.ndim and not np.isfinite(raw).all():
         row = int(np.argwhere(~np.isfinite(raw))[0][0])
         raise table.problem(name, row, f"the value is missing or infinite. {_MEND}")
@@ -48,7 +48,7 @@ class _Parser:
         row = int(np.argmax(self._cells.codes == position))
         return self._table.problem(self._name, row, what)
 
-    def parsed(self, text: bool, labels: Collection[str]) -> Array:
+    def parsed(self, labels: Collection[str]) -> Array:
         values = self._cells.values
         for position, value in enumerate(values):
             if value is None or (isinstance(value, float) and value != value):
@@ -56,8 +56,6 @@ class _Parser:
         if isinstance(values[0], list | tuple | np.ndarray):
             rows = [row.tolist() if np.ma.is_masked(row) else row for row in values]
             return as_array(rows, f"{self._name!r} in {self._table.title}")
-        if text:
-            return np.array([str(value) for value in values])
         words = [unicodedata.normalize("NFC", str(value)).strip() for value in values]
         if all(word.startswith("[") and word.endswith("]") for word in words):
             return self._lists(words)

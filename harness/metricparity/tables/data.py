@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from metricparity.errors import InputError
-from metricparity.model import rankings
+from metricparity.model import rankings, texts
 from metricparity.model.arrays import Given
 from metricparity.model.definition import InputKind
 from metricparity.model.inputs import Inputs, Label, is_matrix
@@ -18,6 +20,8 @@ class DataFlags:
     pred: str | None = None
     weight: str | None = None
     true_file: Path | None = None
+    more_true_files: tuple[Path, ...] = ()
+    """Further references of a text."""
     key: str | None = None
     """The column by which the rows of two files are matched."""
     query: str | None = None
@@ -32,8 +36,14 @@ class DataFlags:
     dtype: str | None = None
 
 
+def true_files(paths: Sequence[str | PathLike[str]]) -> dict[str, Any]:
+    """The flags for these files of truth."""
+    files = tuple(map(Path, paths))
+    return {"true_file": files[0] if files else None, "more_true_files": files[1:]}
+
+
 def takes_text(kind: InputKind | None) -> bool:
-    return kind is not None and "text" in kind.tasks
+    return kind is not None and texts.TASK in kind.tasks
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +79,8 @@ class Data:
         """What `kind.read` takes: without the facts that mean nothing to that kind."""
         data = self.suited_to(kind)
         given = replace(data.given, stated=stated)
+        if (given.task == texts.TASK) != takes_text(kind):
+            raise InputError("metrics of text and other metrics need a command each.")
         if "logits" in kind.predictions:
             if rankings.TASK not in kind.tasks:  # A ranking takes scores of any size.
                 data._check_scores()
@@ -103,7 +115,7 @@ class Data:
         lines = []
         for role, names in self.columns.items():
             array = getattr(inputs or self.given, role)
-            dtype = "text" if array.dtype.kind == "U" else array.dtype.name
+            dtype = "text" if array.dtype.kind in "UO" else array.dtype.name
             form = (inputs or self.given).prediction if role == "y_pred" else None
             source = "" if names == (role,) else f"{listed(names)}, "
             lines.append(f"{role}: {source}{dtype} {array.shape}{f', as {form}' if form else ''}")

@@ -16,6 +16,7 @@ from metricparity.tables.delimited import delimited_table, opener
 from metricparity.tables.grid import Grid
 from metricparity.tables.memory import raw_column, table_of
 from metricparity.tables.table import Cells, Raw, Table
+from metricparity.tables.texts import LINES
 
 MAX_BYTES = 4 * 2**30
 _SHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -36,7 +37,7 @@ def open_table(path: Path, sheet: str | None, as_text: bool) -> Table:
         table = _json(title, opener(content, title))
     elif as_text and ending not in (".csv", ".tsv"):
         lines = [line.removesuffix("\n") for line in opener(content, title)()]
-        table = table_of({"lines": lines}, title)
+        table = table_of({LINES: lines}, title)
     else:
         table = delimited_table(title, opener(content, title), as_text)
     table.sha256 = hashlib.sha256(content).hexdigest()

@@ -9,7 +9,9 @@ import numpy as np
 from metricparity.errors import InputError, quoted
 from metricparity.model.arrays import Given, as_weights
 from metricparity.model.inputs import Array, Label, is_matrix, is_whole
-from metricparity.tables import scores
+from metricparity.model.texts import TASK as TEXT
+from metricparity.model.texts import as_texts
+from metricparity.tables import scores, texts
 from metricparity.tables.cells import DECIMAL_COMMAS, column
 from metricparity.tables.data import Data, DataFlags, listed
 from metricparity.tables.grouping import by_query
@@ -21,7 +23,7 @@ from metricparity.tables.table import Cells, Table
 _EXACT = 2**53
 
 
-def pick(table: Table, truth: Table, flags: DataFlags, text: bool) -> Data:
+def pick(table: Table, truth: Table, flags: DataFlags) -> Data:
     """`truth` is `table` itself, unless the truth has a file of its own."""
     true = _truth_names(truth, flags, alone=truth is not table)
     weighing = table if not flags.weight or _has(table, flags.weight) else truth
@@ -30,7 +32,7 @@ def pick(table: Table, truth: Table, flags: DataFlags, text: bool) -> Data:
     taken = weight + query + (true if truth is table else [])
     labels, scored = _prediction_names(table, flags, taken, alone=truth is not table)
     table.load([*labels, *scored, *(name for name in taken if name in table.names)])
-    picker = _Picker(table, truth, flags, text, true, [*true, *labels, *scored])
+    picker = _Picker(table, truth, flags, true, [*true, *labels, *scored])
     if weight:
         picker.weigh(weighing, weight)
     if query:
@@ -44,6 +46,48 @@ def pick(table: Table, truth: Table, flags: DataFlags, text: bool) -> Data:
         return replace(data, scores=picker.data(scored, data.given.y_pred))
     except InputError as doubt:
         return replace(data, scores=doubt)
+
+
+def pick_texts(table: Table, truths: Sequence[Table], flags: DataFlags) -> Data:
+    """Each of the `truths` gives every row one or several references."""
+    for flag in ("weight", "query", "classes", "true_shape", "pred_shape", "dtype"):
+        if getattr(flags, flag) is not None:
+            raise InputError(f"--{flag.replace('_', '-')} means nothing for text. Leave it out.")
+    alone = truths[0] is not table
+    sources = [(one, name) for one in truths for name in _truth_names(one, flags, alone, True)]
+    true = [name for _, name in sources]
+    scored = [] if flags.pred else with_role(table.names, "score")
+    names, _ = _prediction_names(table, flags, scored if alone else true + scored, alone)
+    if len(names) > 1:
+        raise _ask(table, "prediction", "--pred", names)
+    columns = [texts.text_column(one, name) for one, name in [(table, names[0]), *sources]]
+    by_line = {*names, *true} == {texts.LINES}
+    predicted, *columns = texts.without_blank_ends(columns) if by_line else columns
+    notes = []
+    for column_, (truth, _) in zip(columns, sources, strict=True):
+        if len(column_) != len(predicted):
+            raise InputError(
+                f"{table.title} has {len(predicted)} rows, but {truth.title} has {len(column_)}. "
+                "Give a reference for each prediction, and leave a line empty where there is none."
+            )
+        if alone:
+            order, note = truth_order(table, truth, flags.key, [*true, *names])
+            column_[:] = column_ if order is None else [column_[row] for row in order]
+            notes.append(note)
+    if len(columns) > 1:
+        notes.append(
+            f"The references come from {len(columns)} {'files' if by_line else 'columns'}."
+        )
+    y_true, y_pred = texts.references(columns, not by_line), as_texts(predicted, "y_pred")
+    files = {"predictions": table}
+    files |= {f"truth {n}" if n > 1 else "truth": one for n, one in enumerate(truths, 1) if alone}
+    return Data(
+        given=Given(y_true, y_pred, None, flags.batch_size, TEXT, flags.prediction),
+        flags=flags,
+        columns={"y_true": tuple(dict.fromkeys(true)), "y_pred": tuple(names)},
+        notes=tuple(dict.fromkeys([*(n for one in (table, *truths) for n in one.notes), *notes])),
+        hashes={role: one.sha256 for role, one in files.items() if one.sha256},
+    )
 
 
 def _has(table: Table, name: str) -> bool:
@@ -64,14 +108,16 @@ def _unnamed(table: Table) -> list[str]:
     return [n for n in table.names if role_of(n) != "key" and not n.startswith("column ")]
 
 
-def _truth_names(table: Table, flags: DataFlags, alone: bool) -> list[str]:
+def _truth_names(table: Table, flags: DataFlags, alone: bool, text: bool = False) -> list[str]:
     if flags.true:
         return scores.in_class_order(named(flags.true, table.names, "--true", table.title))
     free = [name for name in table.names if name not in (flags.pred, flags.weight, flags.query)]
     found = with_role(free, "true") or with_role(free, "label")
     if alone and not found and len(_unnamed(table)) == 1:
         return _unnamed(table)
-    if len(found) == 1:
+    # `ref_1` and `ref_2` are two references, but `ref_text` and `ref_length` are not.
+    numbered = len({name.rstrip("0123456789 _-") for name in found}) == 1
+    if len(found) == 1 or (text and numbered):
         return found
     # `true_cat` and `true_dog` beside `prob_cat` and `prob_dog` are a matrix.
     for role in ("pred", "score"):
@@ -115,11 +161,10 @@ class _Picker:
         table: Table,
         truth: Table,
         flags: DataFlags,
-        text: bool,
         true: list[str],
         taken: list[str],
     ) -> None:
-        self._table, self._truth, self._flags, self._text = table, truth, flags, text
+        self._table, self._truth, self._flags = table, truth, flags
         self._columns = {"y_true": tuple(true)}
         self._weights: Array | None = None
         self._order, self._notes = None, []
@@ -129,7 +174,7 @@ class _Picker:
         self._y_true = self._array(truth, true)
         if not truth.typed:
             self._y_true = _as_integers(self._y_true)
-        self._labels = [] if text else scores.labels_of(self._y_true)
+        self._labels = scores.labels_of(self._y_true)
 
     def weigh(self, table: Table, names: list[str]) -> None:
         self._weights = as_weights(self._array(table, names))
@@ -139,7 +184,7 @@ class _Picker:
         stated = self._flags.classes
         known = [c for c in stated if isinstance(c, str)] if isinstance(stated, Sequence) else []
         table.load(names)
-        arrays = [column(table, name, self._text, known) for name in names]
+        arrays = [column(table, name, known) for name in names]
         kinds = {(array.shape, array.dtype.kind == "U") for array in arrays}
         if len(arrays) > 1 and (len(kinds) > 1 or arrays[0].ndim > 1):
             raise InputError(f"{listed(names)} of {table.title} do not make one matrix. Name one.")
@@ -156,7 +201,7 @@ class _Picker:
             y_pred = _as_integers(y_pred)
         self._check_spelling(names, y_pred)
         classes = flags.classes
-        if len(names) > 1 and not is_matrix(truth) and not self._text:
+        if len(names) > 1 and not is_matrix(truth):
             classes = self._classes_of_columns(names, y_pred)
             if classes is None and self._labels:
                 notes.append("The columns of scores were taken as the classes, in their order.")

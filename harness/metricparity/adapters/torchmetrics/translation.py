@@ -114,7 +114,7 @@ def _declare_chrf(call: Call) -> Settings:
 
 def _chrf_end(call: Call) -> str:
     # The class squeezes the scores of a single sentence.
-    return "[1].reshape(-1)" * call["return_sentence_level_score"] + ".numpy()"
+    return "[1].reshape(-1).numpy()" if call["return_sentence_level_score"] else ".numpy()"
 
 
 CHRF = text_metric(

@@ -64,6 +64,7 @@ SMOOTHING = Convention(
     },
     default="none",
     customary=True,
+    marginal=True,
 )
 
 SMOOTHING_VALUE = Convention(
@@ -98,6 +99,7 @@ ORDERS = Convention(
         "effective": "Only those that the predictions have.",
     },
     default="all",
+    marginal=True,
 )
 
 

@@ -40,7 +40,11 @@ def aggregate(*names: str) -> Convention:
 OVER_CORPUS = aggregate("corpus", "mean", "per_sample")
 
 TEXT_SCALE = replace(
-    SHARE_SCALE, values={"fraction": "1 stands for the whole.", "percent": "100 stands for it."}
+    SHARE_SCALE,
+    values={
+        "fraction": "A fraction, where the whole is 1.",
+        "percent": "A percentage, where the whole is 100.",
+    },
 )
 
 
