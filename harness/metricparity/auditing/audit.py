@@ -44,7 +44,7 @@ def audit(scan: Scan, request: Request, options: Options) -> Audit:
         files=scan.files,
         unread=scan.unread,
         left_out=left_out,
-        sha256=dict(request.data.hashes) if request.data else {},
+        sha256=dict(data.hashes) if (data := request.data or request.text) else {},
         findings=sorted(_distinct(findings), key=lambda f: (f.path, f.cell or 0, f.line, f.column)),
         environments=environments,
         **vars(evidence),

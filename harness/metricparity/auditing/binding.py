@@ -46,6 +46,8 @@ class Bound:
     """The arguments that are whatever number of classes the inputs have."""
     weighted: bool = False
     contexts: tuple[str | None, ...] = ()
+    picked: bool = False
+    """Whether it stands for one of the values in a mapping."""
 
     @property
     def key(self) -> str:
@@ -164,7 +166,8 @@ class Binder:
                 )
         for picked in product(*picks.values()):
             chosen = {**args, **dict(zip(picks, picked, strict=True))}
-            yield Bound(sighting.library, api, chosen, tuple(counted), weighted, sighting.contexts)
+            facts = (tuple(counted), weighted, sighting.contexts, bool(picks))
+            yield Bound(sighting.library, api, chosen, *facts)
 
     def doubts(self, sighting: Sighting, bound: Bound) -> list[str]:
         """A method that takes arguments may be called in another file."""

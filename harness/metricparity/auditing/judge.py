@@ -21,6 +21,7 @@ from metricparity.running.planning import own_fault
 from metricparity.running.results import case_record
 from metricparity.running.session import Session
 from metricparity.running.withholding import Withholding
+from metricparity.tables.data import takes_text
 
 _MOST_VALUES_SHOWN = 2_000
 
@@ -57,7 +58,8 @@ class Judge:
     ) -> None:
         self._request, self._evidence = request, evidence
         self._source, self._target = source, target
-        self._data = OwnData.of(request.data, source.spec) if request.data else None
+        files = {False: request.data, True: request.text}
+        self._data = {text: OwnData.of(data, source.spec) for text, data in files.items() if data}
         self._plans: dict[str, _Plan] = {}
         self._outcomes: dict[str, InputRecord] = {}
 
@@ -83,7 +85,10 @@ class Judge:
             if one.key not in self._plans:
                 self._plans[one.key] = self._planned(one)
         self._run(session)
+        judged = {id(sighting) for sighting, one in bound if not self._plans[one.key].unresolved}
         for sighting, one in bound:
+            if one.picked and self._plans[one.key].unresolved and id(sighting) in judged:
+                continue  # Its arguments leave this value out of the mapping.
             doubts = [*sighting.doubts, *binders[0].doubts(sighting, one)]
             if len(binders) > 1 and not _binds_alike(binders[1], sighting, one):
                 doubts.append(f"{target.spec.title} does not take the same arguments in that order")
@@ -109,10 +114,12 @@ class Judge:
 
     def _on_data(self, bound: Bound, trials: Trials, plan: _Plan) -> bool:
         """Whether the user's data settles the status. If it shows no difference, others may."""
-        if self._data is None:
+        data = self._data.get(takes_text(trials.metric.takes))
+        if data is None:
+            plan.notes += ["Your data was not used: it is of another kind."] * bool(self._data)
             return False
         try:
-            built = self._data.built(bound, trials.metric, self._source.installed)
+            built = data.built(bound, trials.metric, self._source.installed)
         except InputError as error:
             plan.notes.append(f"Your data was not used: {error}")
             return False
@@ -185,7 +192,12 @@ class Judge:
             **first.model_dump(include={"definition", "conventions", "before", "after"}),
             replacement=first.replacement,
             reason=reason,
-            notes=[*(f"Note that {doubt}." for doubt in sentences), *plan.notes, *self._order()],
+            notes=[
+                *(f"Note that {doubt}." for doubt in sentences),
+                *sighting.notes,
+                *plan.notes,
+                *self._order(),
+            ],
             by_input=outcomes,
         )
 

@@ -1,17 +1,13 @@
 """The kinds of input that a call is tried on, and examples of each that fit its arguments."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from metricparity.errors import InputError
-from metricparity.generating.chance import SeededChance
-from metricparity.generating.forms import Form, draw_in_form
-from metricparity.generating.kinds import every_kind
+from metricparity.auditing.families import examples_of
 from metricparity.model import regression
 from metricparity.model.arrays import Given
 from metricparity.model.classification import TASKS
@@ -32,6 +28,8 @@ class Needs:
     labels: tuple[Label, ...] = ()
     """Those that it names."""
     ignored: int | None = None
+    fixed: bool = False
+    """Whether the number of classes is stated, rather than just large enough."""
 
 
 @dataclass(frozen=True)
@@ -51,10 +49,15 @@ class _Shape:
     pred: str
 
     @property
+    def of_two(self) -> bool:
+        return self.task == "binary" or "2" in self.pred
+
+    @property
     def name(self) -> str:
         form = "" if self.task == regression.TASK else f" {self.prediction}"
+        task = "two-class" if "2" in self.pred else self.task
         truth = "" if self.true == self.pred else f", truth ({self.true})"
-        return f"{self.task}{form} ({self.pred}){truth}".replace("(N)", "(N,)")
+        return f"{task}{form} ({self.pred}){truth}".replace("(N)", "(N,)")
 
 
 def _shapes(task: str, predictions: str, *pairs: str) -> list[_Shape]:
@@ -64,7 +67,7 @@ def _shapes(task: str, predictions: str, *pairs: str) -> list[_Shape]:
 # The likeliest first, since a report leads with the first that changes.
 _SHAPES = (
     *_shapes("binary", "probabilities", "N N", "N N,1", "N,1 N,1"),
-    *_shapes("multiclass", "probabilities", "N N,C", "N,C N,C"),
+    *_shapes("multiclass", "probabilities", "N N,C", "N,C N,C", "N N,2", "N,2 N,2"),
     *_shapes("binary", "labels", "N N", "N,1 N,1"),
     *_shapes("multiclass", "labels", "N N", "N,1 N,1", "N,C N,C"),
     *_shapes("multiclass", "logits", "N N,C", "N,C N,C"),
@@ -84,9 +87,11 @@ def kinds_of(takes: InputKind, needs: Needs, flags: DataFlags) -> list[Kind]:
     # Tokens and distributions are `multiclass` too, with more shapes than labels have.
     by_shape = len(takes.tasks) > 1 or not set(takes.tasks) & set(TASKS)
     if not (shapes and by_shape):
-        return list(_generated(takes, flags))
+        return list(_of_family(takes, flags))
     kinds = []
     for shape in shapes:
+        if needs.fixed and shape.of_two and (needs.classes > 2 or "2" in shape.pred):
+            continue
         if _is_wanted(takes, shape.task, shape.prediction, flags) and _has_shapes(shape, flags):
             draw = partial(_drawn, shape, needs, flags.dtype or "float32")
             kinds.append(Kind(shape.name, draw, dict(_variants(shape, needs, flags))))
@@ -102,7 +107,9 @@ def _is_wanted(takes: InputKind, task: str, prediction: str, flags: DataFlags) -
 
 def _has_shapes(shape: _Shape, flags: DataFlags) -> bool:
     pairs = ((flags.true_shape, shape.true), (flags.pred_shape, shape.pred))
-    return shape.task == SEGMENTATION or all(stated in (None, own) for stated, own in pairs)
+    return shape.task == SEGMENTATION or all(
+        stated in (None, own.replace("2", "C")) for stated, own in pairs
+    )
 
 
 def _in_batches(given: Given) -> Given:
@@ -144,7 +151,8 @@ def _variants(
 
 def _drawn(shape: _Shape, needs: Needs, dtype: str, seed: int, edge: bool) -> Given:
     source = np.random.default_rng([seed, edge])
-    count = needs.classes if shape.task != "binary" else 2
+    count = 2 if shape.of_two else needs.classes
+    shape = replace(shape, true=shape.true.replace("2", "C"), pred=shape.pred.replace("2", "C"))
     rows = int(source.integers(2, 6)) if edge else min(max(8, 2 * count), 40)
     if shape.task == regression.TASK:
         return _quantities(shape, (rows, count), dtype, source, edge)
@@ -240,19 +248,12 @@ def _scores(cells: Array, sum_to_one: bool, source: np.random.Generator, edge: b
     return np.asarray(shares.round(2))
 
 
-def _generated(takes: InputKind, flags: DataFlags) -> Iterator[Kind]:
-    """For other families, such as text, their own generator says which kinds there are."""
-    for sample in every_kind(takes):
-        form = sample.form
-        if sample.variant == "plain" and _is_wanted(takes, form.task, form.prediction, flags):
-            draw = partial(_in_form, takes, form, sample.given)
-            yield Kind(str(form), draw, {"in batches": _in_batches, "as float64": _in_float64})
+def _of_family(takes: InputKind, flags: DataFlags) -> Iterator[Kind]:
+    for name, inputs, typical, edges in examples_of(takes):
+        if _is_wanted(takes, inputs.task, inputs.prediction, flags):
+            wider = {"as float64": _in_float64} if inputs.float_dtypes and not flags.dtype else {}
+            yield Kind(name, partial(_one_of, typical, edges), {"in batches": _in_batches, **wider})
 
 
-def _in_form(takes: InputKind, form: Form, typical: Given, seed: int, edge: bool) -> Given:
-    if edge:
-        with suppress(InputError):
-            given = draw_in_form(SeededChance(seed), takes, [form])
-            if Form.of(takes.read(given)) == form:
-                return given
-    return typical
+def _one_of(typical: Given, edges: list[Given], seed: int, edge: bool) -> Given:
+    return edges[seed % len(edges)] if edge and edges else typical

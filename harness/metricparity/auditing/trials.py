@@ -13,7 +13,7 @@ import numpy as np
 
 from metricparity.apis.adapter import Adapter
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Computes
+from metricparity.apis.declarations import Computes, ComputesSeveral
 from metricparity.apis.installed import Installed
 from metricparity.apis.likeness import Likeness, computed, likeness
 from metricparity.auditing.binding import Bound, Unresolved
@@ -101,10 +101,11 @@ class Trials:
         metrics = chain((METRICS[name] for name in api.metrics), METRICS.values())
         families = dict.fromkeys(metric.takes for metric in metrics)
         wider = replace(needs, classes=needs.classes + 3)
-        for number, takes in enumerate(families if self._names_a_metric() else [*families][:1]):
-            for tried in (needs, wider)[: 1 + (self._count is None and not number)]:
+        for takes in families if self._names_a_metric() else [*families][:1]:
+            for tried in (needs, wider)[: 2 - needs.fixed]:
+                last = needs.fixed or tried is wider
                 for declared in self._declared(takes, tried):
-                    if declared.definition.get("top_k", 0) < tried.classes or tried is wider:
+                    if last or not _is_trivial(declared, tried):
                         return self._as_named(declared.definition.metric), tried
         refusal = max(self._refusals, key=self._refusals.count, default="the flags rule all out")
         raise Unresolved(f"it computes nothing on any kind of input: {refusal}")
@@ -125,7 +126,9 @@ class Trials:
             for variant in (_unchanged, *kind.variants.values()):
                 with suppress(InputError):
                     declared = self._call(takes.read(variant(kind.draw(0, False)))).declaration
-                    if not isinstance(declared, Computes):
+                    if isinstance(declared, ComputesSeveral):
+                        self._refusals.append("it returns several values, and none is picked")
+                    elif not isinstance(declared, Computes):
                         self._refusals.append(str(declared))
                     elif declared.definition.metric.takes is takes:
                         yield declared
@@ -147,7 +150,8 @@ class Trials:
         told = len(stated) if isinstance(stated, list) else stated
         ignored = passed.get("ignore_class")
         classes = self._count or (told if isinstance(told, int) else least)
-        return Needs(classes, labels, ignored if isinstance(ignored, int) else None)
+        fixed = bool(self._count or told)
+        return Needs(classes, labels, ignored if isinstance(ignored, int) else None, fixed)
 
     def _call(self, inputs: Inputs) -> Call:
         stated = self._bound.for_count(count_of(inputs))
@@ -168,7 +172,7 @@ class Trials:
     def _example(self, given: Given) -> Example | None:
         bound, usage = self._bound, self._source.adapter.usage
         assert usage
-        if bound.weighted:
+        if bound.weighted and given.y_true.dtype != object:
             given = replace(given, sample_weight=0.5 + np.arange(len(given.y_true)) % 3 * 0.75)
         try:
             inputs = self.metric.takes.read(given)
@@ -178,6 +182,9 @@ class Trials:
             own = {k: v for k, v in given.stated.items() if k in self.metric.by_name}
             case, _ = case_on(self.metric, inputs, own, call, self._source.installed)
         except InputError:
+            return None
+        top_k = case.definition.get("top_k") if self.metric.name == "top_k_accuracy" else None
+        if isinstance(top_k, int) and top_k >= len(inputs.classes) < self._needs.classes:
             return None
         example = self.example_of(given, case)
         return example if example and (not inputs.batched or _accumulates(example.source)) else None
@@ -235,6 +242,12 @@ class Trials:
 
 def count_of(inputs: Inputs) -> int:
     return len(inputs.classes) or inputs.columns
+
+
+def _is_trivial(declared: Computes, needs: Needs) -> bool:
+    """Every class is among the top 5 of 3."""
+    top_k = declared.definition.get("top_k")
+    return isinstance(top_k, int) and top_k >= needs.classes
 
 
 def _unchanged(given: Given) -> Given:

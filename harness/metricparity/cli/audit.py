@@ -38,6 +38,7 @@ def command(
     weight: data_options.WeightColumn = None,
     true_file: data_options.TrueFile = None,
     key: data_options.Key = None,
+    query: data_options.Query = None,
     sheet: data_options.Sheet = None,
     batch_size: data_options.BatchSize = None,
     task: options.Task = None,
@@ -70,8 +71,6 @@ def command(
     --prediction, --classes, the shapes and --dtype narrow those. Exits with 1 on changes, raises,
     depends or no-equivalent.
     """
-    from dataclasses import replace
-
     from metricparity.auditing.audit import audit
     from metricparity.auditing.request import Request
     from metricparity.auditing.scanning import scan
@@ -79,9 +78,9 @@ def command(
     from metricparity.cli.showing import show
     from metricparity.errors import InputError
     from metricparity.running.settings import Settings
-    from metricparity.tables import data_from
 
     of_data = {"true": true, "pred": pred, "weight": weight, "key": key, "sheet": sheet}
+    of_data["query"] = query
     for name, value in {**of_data, "true_file": true_file, "batch_size": batch_size}.items():
         if value is not None and data is None:
             raise InputError(f"--{name.replace('_', '-')} describes a file. Name it with --data.")
@@ -100,7 +99,7 @@ def command(
     request = Request.of(sources or (), to, flags)
     output.check_writable(out, keep=filter(None, (*paths, data, *(true_file or ()))))
     if data:
-        request = replace(request, data=data_from(data, None, None, flags))
+        request = request.on(data)
     found = scan(paths)
     with output.progress("Auditing") as report:
         record = audit(found, request, settings.options(report))

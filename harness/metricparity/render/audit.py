@@ -37,7 +37,9 @@ def place(found: CallRecord | UnreadRecord) -> str:
 
 
 def spelled(finding: CallRecord) -> str:
-    return f"{finding.code} in {finding.via}" if finding.via else finding.code
+    """The code, and what it leaves unsaid: the metric behind a variable, and where it goes."""
+    name = f" ({finding.api})" * (finding.api not in finding.code)
+    return f"{finding.code}{name}{f' in {finding.via}' * bool(finding.via)}"
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,7 @@ USAGE = Usage(
     truth_first=False,
     feeds=("update", "forward", "__call__"),
     finishes=("compute",),
+    picks=("get",),
     idle=dict.fromkeys(_PLUMBING, ""),
     counts=("num_classes", "num_labels", "num_outputs"),
     locate=_locate,

@@ -15,7 +15,7 @@ from metricparity.auditing.scanning.values import Items, Made, Node, Value, Valu
 
 MAX_VARIANTS = 12
 _CODE_WIDTH = 160
-_TRUTH = re.compile(r"true|truth|actual|gold|y_(test|val)$", re.IGNORECASE)
+_TRUTH = re.compile(r"true|truth|actual|gold|y_(test|val)|label", re.IGNORECASE)
 _PREDICTED = re.compile(r"pred|logit|y_?hat", re.IGNORECASE)
 
 
@@ -75,9 +75,10 @@ def sightings_of(use: Use, values: Values, path: str) -> Iterator[Sighting]:
         yield replace(sighting, unresolved=str(unclear))
         return
     several = len({repr(passed[1:]) for passed, _ in variants.values()}) > 1
+    doubts, notes = (tuple(dict.fromkeys(said)) for said in (reader.doubts, reader.notes))
     for passed, at in variants.values():
         place = {**_place(at), "code": code_of(at.node)} if several and at else {}
-        yield replace(sighting, passed=passed, doubts=tuple(dict.fromkeys(reader.doubts)), **place)
+        yield replace(sighting, passed=passed, doubts=doubts, notes=notes, **place)
 
 
 def _place(at: Node) -> dict[str, Any]:
@@ -93,6 +94,7 @@ class _Reader:
     def __init__(self, use: Use, values: Values) -> None:
         self._use, self._usage, self._values = use, use.usage, values
         self.doubts = [use.loader.doubt] if use.loader and use.loader.doubt else []
+        self.notes: list[str] = []
 
     def variants(self) -> Iterator[tuple[tuple[Passed, ...], Node | None]]:
         """The arguments, and the call that asks for the value."""
@@ -218,7 +220,7 @@ class _Reader:
         truth, predicted = names if self._usage.truth_first else names[::-1]
         swapped = _PREDICTED.search(truth) and _TRUTH.search(predicted)
         if swapped and not _PREDICTED.search(predicted):
-            self.doubts.append(
-                f"{truth} stands where {self._use.library} takes the truth, so the inputs look "
-                "swapped, which turns precision into recall"
+            self.notes.append(
+                f"The inputs look swapped already: {truth} stands where {self._use.library} takes "
+                "the truth."
             )

@@ -46,3 +46,4 @@ class Sighting:
     """Why it cannot be judged."""
     doubts: tuple[str, ...] = ()
     """What the file leaves open. A call with any is never `same`."""
+    notes: tuple[str, ...] = ()
