@@ -60,7 +60,7 @@ PACKAGES = {
             ("rouge_lsum", "rougeLsum", "none"),
         )
     },
-    "wer": ("wer", {"tokeniser": "space", "empty_reference": "insertions"}, "jiwer.wer(r[0], p)"),
+    "wer": ("wer", {"separators": "plain", "empty_reference": "insertions"}, "jiwer.wer(r[0], p)"),
     "cer": ("cer", {"trim": "both", "empty_reference": "insertions"}, "jiwer.cer(r[0], p)"),
 }
 

@@ -61,6 +61,8 @@ class Parameter:
     """The releases that have it, as a requirement."""
     samples: tuple[Argument, ...] = ()
     """Arguments worth generating, beyond its words, the classes and a few small numbers."""
+    offers: Callable[[Arguments], list[str]] | None = None
+    """If it picks from a result: the words that the other arguments leave, where not all do."""
     names_function: bool = False
     """Whether its words stand for functions, such as `str.split`, and so are written bare."""
 

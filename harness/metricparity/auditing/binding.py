@@ -1,5 +1,6 @@
 """Turns a call as the source spells it into a call of an API record."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -7,7 +8,7 @@ from itertools import product
 from metricparity.apis.adapter import Adapter
 from metricparity.apis.api import Api
 from metricparity.apis.installed import Installed
-from metricparity.apis.parameters import REQUIRED, Argument, Arguments
+from metricparity.apis.parameters import REQUIRED, Argument, Arguments, Parameter
 from metricparity.apis.usage import Usage
 from metricparity.auditing.scanning.sighting import Opaque, Passed, Sighting
 from metricparity.cases.case import StatedCall
@@ -144,6 +145,8 @@ class Binder:
                 continue
             elif parameter is None:
                 raise Unresolved(f"the record of {api.name} does not cover the argument {name}")
+            elif function := _known_function(parameter, argument):
+                args[name] = function
             elif isinstance(argument, Opaque) and name in usage.counts:
                 counted.append(name)
             elif isinstance(argument, Opaque):
@@ -157,7 +160,8 @@ class Binder:
                     if given and argument == [sighting.name]
                     else f"the record of {api.name} does not cover {name}={quoted(argument)}"
                 )
-        picks = {p.name: p.words for p in api.parameters if p.method in usage.picks and p.words}
+        picking = (p for p in api.parameters if p.method in usage.picks and p.words)
+        picks = {p.name: p.offers(args) if p.offers else p.words for p in picking}
         for parameter in api.parameters:
             if parameter.default is REQUIRED and parameter.name not in (*args, *counted, *picks):
                 raise Unresolved(
@@ -178,3 +182,11 @@ class Binder:
         loaded = bool(usage.loaders) and len(bound.api.parameters) > 1
         open_ended = [method for method in usage.finishes if loaded or method in methods]
         return [f"no {m}() of it is in this file, and that takes arguments" for m in open_ended]
+
+
+def _known_function(parameter: Parameter, argument: Argument) -> str | None:
+    """The word for a function that the record covers, such as `lambda x: x.split()`."""
+    if not (parameter.names_function and isinstance(argument, Opaque)):
+        return None
+    word = re.sub(r"^lambda (\w+): \1\.(\w+)\(\)$", r"str.\2", argument.code)
+    return word if word in parameter.words else None

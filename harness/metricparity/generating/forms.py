@@ -14,7 +14,7 @@ import numpy as np
 
 from metricparity.errors import InputError
 from metricparity.generating.chance import Chance, SeededChance
-from metricparity.generating.inputs import GENERATORS
+from metricparity.generating.inputs import GENERATORS, ORDINARY
 from metricparity.model.arrays import Given
 from metricparity.model.definition import InputKind
 from metricparity.model.inputs import Inputs
@@ -125,6 +125,8 @@ def ordinary(kind: InputKind, form: Form, number: int, confident: bool = False) 
     `confident` probabilities lie so near 0 or 1 that any sensible threshold decides them alike.
     """
     given = draw_in_form(SeededChance(number), kind, [form], (_ORDINARY_ROWS, _ORDINARY_ROWS))
+    if kind in ORDINARY:
+        return ORDINARY[kind](SeededChance(number), given)
     source = np.random.default_rng(number)
     if form.prediction not in ("probabilities", "logits"):
         if given.y_true.dtype.kind != "f" or given.y_pred.dtype.kind != "f":

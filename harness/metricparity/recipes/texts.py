@@ -89,6 +89,7 @@ def tokenised(goal: Goal) -> Goal:
         setup = ["import re", "rules = [", *indented(rules), "]", "def tokenise(text):"]
         setup += indented([*loop, "return text"])
         goal = _rewritten(goal.then(sentences), f"tokenise as {name}", "tokenise(text)", setup)
+        goal = goal.asking(separators="any")
     return goal.asking(tokeniser="whitespace").then(lowered)
 
 
@@ -105,9 +106,10 @@ def single_spaced(goal: Goal) -> Goal:
         need(goal.effective["spaces"] == "removed")
     else:
         goal = goal.then(tokenised)
+        need(goal.effective["separators"] == "any")
     if not texts_of(goal.inputs).tokens:
         goal = _rewritten(goal, "single spaces", '" ".join(text.split())')
-    return goal.asking(tokeniser="space", spaces="plain_removed")
+    return goal.asking(separators="plain", spaces="plain_removed")
 
 
 def without_spaces(goal: Goal) -> Goal:

@@ -24,7 +24,7 @@ DEFECTS = (NOTHING_CONCATENATED,)
 def _declare(call: Call) -> Settings:
     require_one_reference(call)
     if call["concatenate_texts"]:
-        apart = call.inputs.rows > 1 and call.suffers(NOTHING_CONCATENATED)
+        apart = call.inputs.rows == 1 or call.suffers(NOTHING_CONCATENATED)
         return {"empty_reference": "insertions", "aggregate": "corpus" if apart else "joined"}
     empty = not any(reference.strip() for _, (reference,) in texts_of(call.inputs).pairs)
     reject_if(empty, "ZeroDivisionError", "the references hold nothing")
@@ -44,7 +44,7 @@ WER = text_module(
     metrics=("wer",),
     key=None,
     parameters=(_CONCATENATE,),
-    conventions={"tokeniser": "space"},
+    conventions={"separators": "plain"},
     declare=_declare,
     layouts=((lowered,), (single_spaced,)),
 )

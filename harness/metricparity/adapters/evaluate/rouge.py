@@ -8,7 +8,14 @@ from metricparity.adapters.evaluate.calling import render_text, text_module
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
 from metricparity.apis.declarations import ComputesSeveral
-from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish, distinct_items
+from metricparity.apis.parameters import (
+    OMITTED,
+    Argument,
+    Arguments,
+    Parameter,
+    Wish,
+    distinct_items,
+)
 from metricparity.apis.texts import ROUGE_METRICS, USE_STEMMER, picked, rouge_key
 from metricparity.model.conventions import Settings
 from metricparity.recipes.goal import AS_GIVEN
@@ -19,12 +26,16 @@ _TYPE: Any = Literal[tuple(ROUGE_METRICS)]
 _OWN_TOKENISERS = {"str.split": "whitespace", "list": "characters"}
 
 
+def _types(args: Arguments) -> list[str]:
+    return args.get("rouge_types") or list(ROUGE_METRICS)
+
+
 def _declare(call: Call) -> Settings | ComputesSeveral:
     own = {}
     if call["tokenizer"]:
         # Lowering and stemming are the work of the default tokeniser.
         own = {"tokeniser": _OWN_TOKENISERS[call["tokenizer"]], "case": "kept", "stemming": "none"}
-    types = call["rouge_types"] or ROUGE_METRICS
+    types = _types(call.args)
     return picked(call, {key: {"metric": ROUGE_METRICS[key], **own} for key in types})
 
 
@@ -64,7 +75,7 @@ ROUGE = text_module(
             write=_tokenizer,
             names_function=True,
         ),
-        Parameter("key", _TYPE | None, None, write=rouge_key, method="get"),
+        Parameter("key", _TYPE | None, None, write=rouge_key, method="get", offers=_types),
     ),
     conventions={"tokeniser": "ascii"},
     declare=_declare,

@@ -8,9 +8,16 @@ from pydantic import AfterValidator
 
 from metricparity.adapters.torchmetrics.texts import render_text, text_metric
 from metricparity.apis.adapter import Usual
-from metricparity.apis.api import Call, Script
+from metricparity.apis.api import Call
 from metricparity.apis.declarations import ComputesSeveral, reject_if, undeclared_if
-from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish, distinct_items
+from metricparity.apis.parameters import (
+    OMITTED,
+    Argument,
+    Arguments,
+    Parameter,
+    Wish,
+    distinct_items,
+)
 from metricparity.apis.texts import ROUGE_METRICS, USE_STEMMER, picked, rouge_key
 from metricparity.model.conventions import Settings
 from metricparity.recipes.goal import AS_GIVEN
@@ -23,31 +30,25 @@ _MEASURES = {"fmeasure": "f1", "precision": "precision", "recall": "recall"}
 _CASES = {"str": "kept", "str.lower": "lower"}
 
 _TYPE: Any = Literal[tuple(ROUGE_METRICS)]
+_RECORDED: Any = Literal[tuple(_METRICS)]
 _KEY: Any = Literal[tuple(f"{key}_{measure}" for key in _METRICS for measure in _MEASURES)]
 
-# Left to itself, torchmetrics would download the model in the middle of a call.
-_SENTENCE_MODEL = Script(
-    "punkt_tab",
-    'import nltk\nnltk.data.find("tokenizers/punkt_tab")\nresult = ""',
-    ("",),
-    "rougeLsum needs this data of NLTK. Run `python -m nltk.downloader punkt_tab`, "
-    "or leave rougeLsum out of rouge_keys.",
-)
+
+def _keys(args: Arguments) -> list[str]:
+    keys = args.get("rouge_keys", list(ROUGE_METRICS))
+    return [key for key in ([keys] if isinstance(keys, str) else keys) if key in _METRICS]
 
 
-def _keys(call: Call) -> list[str]:
-    keys = call["rouge_keys"]
-    return [keys] if isinstance(keys, str) else keys
+def _with_a_record(keys: list[str]) -> list[str]:
+    if distinct_items(keys) == [_BY_SENTENCE]:
+        raise ValueError("a list with another key than rougeLsum")
+    return keys
 
 
 def _declare(call: Call) -> Settings | ComputesSeveral:
-    keys, normalizer = _keys(call), call["normalizer"]
-    reject_if(
-        (call["use_stemmer"] or _BY_SENTENCE in keys) and not call.installed.has("nltk"),
-        "ModuleNotFoundError",
-        "stemming and rougeLsum, which is among the default keys, need the package nltk",
-    )
-    undeclared_if(keys == [_BY_SENTENCE], "a trained model splits the sentences")
+    normalizer = call["normalizer"]
+    absent = call["use_stemmer"] and not call.installed.has("nltk")
+    reject_if(absent, "ModuleNotFoundError", "stemming needs the package nltk")
     by_character = call["tokenizer"] == "list"
     undeclared_if(by_character and not normalizer, "it counts the spaces left for what it removed")
     own: dict[str, str] = {}
@@ -56,23 +57,19 @@ def _declare(call: Call) -> Settings | ComputesSeveral:
         own["case"] = _CASES[normalizer]
     parts = {
         f"{key}_{suffix}": {"metric": _METRICS[key], "measure": measure, **own}
-        for key in keys
-        if key != _BY_SENTENCE
+        for key in _keys(call.args)
         for suffix, measure in _MEASURES.items()
     }
     return picked(call, parts)
 
 
 def _render(call: Call, names: Names) -> list[str]:
-    if isinstance(keys := call.args.get("rouge_keys"), list):
-        # It refuses a list.
+    if not isinstance(call["rouge_keys"], str):
+        # It refuses a list, and for rougeLsum it would download a model. No other score needs that.
+        keys = _keys(call.args)
         as_tuple = Expression(f"({literal(keys)[1:-1]}{',' * (len(keys) == 1)})")
-        lines = render_text(replace(call, args={**call.args, "rouge_keys": as_tuple}), names)
-    else:
-        lines = render_text(call, names)
-    if call["key"] is None and _BY_SENTENCE in _keys(call):
-        lines.append('result = {k: v for k, v in result.items() if "Lsum" not in k}')
-    return lines
+        call = replace(call, args={**call.args, "rouge_keys": as_tuple})
+    return render_text(call, names)
 
 
 def _normalizer(wish: Wish) -> Argument:
@@ -85,8 +82,8 @@ def _key(wish: Wish) -> Argument:
     return f"{rouge_key(wish)}_{wish.definition['measure'].replace('f1', 'fmeasure')}"
 
 
-def _scripts(call: Call) -> tuple[Script, ...]:
-    return (_SENTENCE_MODEL,) * (_BY_SENTENCE in _keys(call) and call.installed.has("nltk"))
+def _computed(args: Arguments) -> list[str]:
+    return [f"{key}_{measure}" for key in _keys(args) for measure in _MEASURES]
 
 
 _function = partial(Parameter, default=None, names_function=True)
@@ -114,17 +111,16 @@ APIS = text_metric(
         ),
         Parameter(
             "rouge_keys",
-            _TYPE | Annotated[list[_TYPE], AfterValidator(distinct_items)],
+            _RECORDED | Annotated[list[_TYPE], AfterValidator(_with_a_record)],
             list(ROUGE_METRICS),
             write=rouge_key,
             samples=(list(_METRICS),) * 4,
         ),
-        Parameter("key", _KEY | None, None, write=_key, method="get"),
+        Parameter("key", _KEY | None, None, write=_key, method="get", offers=_computed),
     ),
     conventions={"tokeniser": "ascii"},
     declare=_declare,
     render=_render,
-    scripts=_scripts,
     layouts=(AS_GIVEN, (tokenised,)),
 )
 

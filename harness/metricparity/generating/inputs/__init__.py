@@ -8,8 +8,13 @@ from metricparity.generating.chance import Chance
 from metricparity.model.arrays import Given
 from metricparity.model.definition import InputKind
 
+_MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
+
+ORDINARY: Mapping[InputKind, Callable[[Chance, Given], Given]] = {
+    kind: maker for module in _MODULES for kind, maker in getattr(module, "ORDINARY", {}).items()
+}
+"""For kinds that hold no numbers: makes inputs of a given form that have no edge in them."""
+
 GENERATORS: Mapping[InputKind, Callable[[Chance], Given]] = {
-    kind: generator
-    for module in iter_modules(__path__)
-    for kind, generator in import_module(f"{__name__}.{module.name}").GENERATORS.items()
+    kind: generator for module in _MODULES for kind, generator in module.GENERATORS.items()
 }

@@ -9,7 +9,7 @@ from functools import partial
 
 from metricparity.generating.chance import Chance
 from metricparity.model.arrays import Given
-from metricparity.model.texts import TEXT_PAIRS, TEXTS, as_rows
+from metricparity.model.texts import TEXT_PAIRS, TEXTS, as_rows, read_texts
 
 _PLAIN = ("cat", "sat", "on", "the", "mat", "a")
 _VOCABULARIES = (
@@ -21,6 +21,12 @@ _VOCABULARIES = (
     ("猫", "坐", "在", "垫子", "上。", "猫\uff0c", "ねこ", "𠮷", "cat", "—"),
     ("run", "runs", "running", "Ponies", "pony", "relational", "relate", "dying", "café"),
     ("cat", "&amp;", "&", "&quot;", "&QUOT;", '"', "<skipped>", "cat-", "€", "🙂", "кот", "\0"),
+)
+_SENTENCES = (
+    "The cat sat on the mat, and slept.",
+    "We met at noon in the old park.",
+    "It rained all day, so they stayed in.",
+    "The trains are running 20 minutes late.",
 )
 _SPACES = (" ", " ", " ", "  ", "\t", "\n", "\xa0", "\u3000", "\u2009", " \n", "", "\x85")
 
@@ -63,4 +69,20 @@ def texts(chance: Chance, most_references: int = 3) -> Given:
     return Given(as_rows(truths), as_rows(predictions), batch_size=batch_size)
 
 
+def ordinary(chance: Chance, form: Given) -> Given:
+    """As many rows of the same form, in plain English, with a word or two changed on each side."""
+    read = read_texts(form)
+    spare = " ".join(_SENTENCES).split()
+
+    def version(sentence: str) -> object:
+        words = [chance.pick(spare) if chance.sometimes(0.1) else w for w in sentence.split()]
+        words = words[chance.pick((0, 0, 1)) :]
+        return words if read.tokens else " ".join(words)
+
+    sentences = [chance.pick(_SENTENCES) for _ in range(read.rows)]
+    truths = ([version(s), version(s)] if read.listed else version(s) for s in sentences)
+    return Given(as_rows(truths), as_rows(map(version, sentences)))
+
+
+ORDINARY = {TEXTS: ordinary, TEXT_PAIRS: ordinary}
 GENERATORS = {TEXTS: texts, TEXT_PAIRS: partial(texts, most_references=1)}

@@ -25,7 +25,7 @@ PUNCTUATION = Convention(
     name="punctuation",
     stage=Stage.TRANSFORM,
     summary="Whether punctuation is compared.",
-    values={"kept": "It is.", "removed": "ASCII punctuation is deleted first."},
+    values={"kept": "Punctuation must match.", "removed": "ASCII punctuation is deleted first."},
     default="kept",
 )
 
@@ -33,7 +33,7 @@ DIGITS = Convention(
     name="digits",
     stage=Stage.TRANSFORM,
     summary="Whether digits are compared.",
-    values={"kept": "They are.", "removed": "The digits 0 to 9 are deleted first."},
+    values={"kept": "Digits must match.", "removed": "The digits 0 to 9 are deleted first."},
     default="kept",
 )
 
@@ -41,7 +41,10 @@ EMPTY_ANSWERS = Convention(
     name="empty_answers",
     stage=Stage.DIVIDE,
     summary="The F1 where no word is left of the prediction, nor of the reference.",
-    values={0: "It is 0, as in SQuAD 1.1.", 1: "It is 1, as in SQuAD 2.0."},
+    values={
+        0: "Two empty answers score 0, as in SQuAD 1.1.",
+        1: "Two empty answers score 1, as in SQuAD 2.0.",
+    },
     default=0,
     marginal=True,
 )

@@ -30,11 +30,12 @@ SPACES = Convention(
     stage=Stage.TRANSFORM,
     summary="Which white space is removed before character n-grams are taken.",
     values={
-        "removed": "All of it.",
-        "plain_removed": "Plain spaces. A tab or a no-break space within the sentence stays.",
-        "kept": "None of it.",
+        "removed": "All white space is removed.",
+        "plain_removed": "Only plain spaces are removed: a tab or a no-break space within stays.",
+        "kept": "White space counts as characters.",
     },
     default="removed",
+    marginal=True,
 )
 
 CHAR_ORDER = Convention(
@@ -58,7 +59,10 @@ SHORT_REFERENCE = Convention(
     name="short_reference",
     stage=Stage.COUNT,
     summary="What becomes of predicted n-grams where the reference is too short to have any.",
-    values={"excused": "They are left out.", "counted": "They count against precision."},
+    values={
+        "excused": "Predicted n-grams that are longer than their reference are left out.",
+        "counted": "N-grams that are longer than their reference count against precision.",
+    },
     default="excused",
     marginal=True,
 )
@@ -68,8 +72,8 @@ UNMATCHED_REFERENCE = Convention(
     stage=Stage.COUNT,
     summary="What becomes of a reference that shares nothing with its prediction.",
     values={
-        "counted": "It counts against recall.",
-        "dropped": "It is left out, so a wholly wrong or empty prediction costs no recall.",
+        "counted": "A reference without any match counts against recall.",
+        "dropped": "A reference without any match is left out, so its prediction costs no recall.",
     },
     default="counted",
     bugs=frozenset({"dropped"}),
@@ -100,7 +104,10 @@ CHOICE_DTYPE = Convention(
     name="choice_dtype",
     stage=Stage.COUNT,
     summary="The precision in which the best of several references is chosen.",
-    values={"float64": "Double precision.", "float32": "Single, so other scores may tie."},
+    values={
+        "float64": "The references' scores are compared in float64.",
+        "float32": "They are compared in float32, where ties fall otherwise.",
+    },
     default="float64",
     applies=lambda scope: (
         texts_of(scope.inputs).several and scope.effective["order_mean"] == "scores"

@@ -12,7 +12,7 @@ from metricparity.model.values import Computed
 from metricparity.reference.sequences import edit_distance
 from metricparity.reference.stages.aggregate import TEXT_SCALE, aggregate, from_counts, remembered
 from metricparity.reference.stages.batch import BATCH
-from metricparity.reference.stages.tokenise import CASE, TRIM, Splitter, tokeniser
+from metricparity.reference.stages.tokenise import CASE, SEPARATORS, TRIM, Splitter, tokeniser
 
 EMPTY_REFERENCE = Convention(
     name="empty_reference",
@@ -65,7 +65,8 @@ METRICS = (
         function=wer,
         conventions=(
             *BATCH,
-            tokeniser("whitespace", "space", "words", keeps_tokens=False),
+            tokeniser("whitespace", "words", keeps_tokens=False),
+            SEPARATORS,
             *_SHARED,
         ),
     ),

@@ -57,7 +57,6 @@ RULES: Mapping[str, Rules] = {
 
 _TOKENISERS = {
     "whitespace": "Any white space parts the tokens, so punctuation sticks to its word.",
-    "space": "As whitespace, but a single tab, line break or no-break space does not part words.",
     "13a": "WMT's rule: ASCII punctuation is split off, except within numbers. "
     "Chinese is not split.",
     "intl": "All Unicode punctuation and symbols are split off, except within numbers.",
@@ -94,7 +93,10 @@ CASE = Convention(
     name="case",
     stage=Stage.TRANSFORM,
     summary="Whether capital letters differ from small ones.",
-    values={"kept": "They differ.", "lower": "All text is put in lower case."},
+    values={
+        "kept": "A capital letter makes another token.",
+        "lower": "All text is put in lower case.",
+    },
     default="kept",
 )
 
@@ -115,10 +117,28 @@ TRIM = Convention(
     name="trim",
     stage=Stage.TRANSFORM,
     summary="Which white space around a sentence is removed before it is split.",
-    values={"none": "None of it.", "end": "That at its end.", "both": "That at both ends."},
+    values={
+        "none": "White space around a sentence stays.",
+        "end": "White space at its end is removed.",
+        "both": "White space at both of its ends is removed.",
+    },
     default="none",
     applies=lambda scope: scope.effective["tokeniser"] in ("13a", "intl", "characters"),
     applies_to="the tokenisers 13a, intl and characters",
+    marginal=True,
+)
+
+SEPARATORS = Convention(
+    name="separators",
+    stage=Stage.TRANSFORM,
+    summary="Which white space parts two words.",
+    values={
+        "any": "Any white space does.",
+        "plain": "A single tab, line break or no-break space does not, so two words become one.",
+    },
+    default="any",
+    applies=lambda scope: scope.effective["tokeniser"] == "whitespace",
+    applies_to="the tokeniser whitespace",
     marginal=True,
 )
 
@@ -144,33 +164,33 @@ class Splitter:
     case: str
     lowering: str
     trim: str
+    separators: str
     stemming: str
 
     @classmethod
     def of(cls, definition: Definition) -> Self:
-        conventions = (_TOKENISER, CASE, LOWERING, TRIM, STEMMING)
+        conventions = (_TOKENISER, CASE, LOWERING, TRIM, SEPARATORS, STEMMING)
         return cls(*(definition.get(c.name, c.default) for c in conventions))
 
     def __call__(self, sentence: str) -> Tokens:
         lowering = self.lowering if self.case == "lower" else None
         if self.trim != "none":
             sentence = sentence.rstrip() if self.trim == "end" else sentence.strip()
-        tokens = _split(sentence.lower() if lowering == "before" else sentence, self.tokeniser)
+        tokens = self._split(sentence.lower() if lowering == "before" else sentence)
         if lowering == "after":
             tokens = [token.lower() for token in tokens]
         if self.stemming == "porter":
             tokens = [stem(token) if len(token) >= _STEMMED_FROM else token for token in tokens]
         return tokens
 
-
-def _split(sentence: str, name: str) -> Tokens:
-    if name == "characters":
-        return sentence
-    if name == "space":
-        return list(filter(None, re.split(r"\s{2,}| ", sentence.strip())))
-    for pattern, replacement in _compiled(name):
-        sentence = pattern.sub(replacement, sentence)
-    return sentence.split()
+    def _split(self, sentence: str) -> Tokens:
+        if self.tokeniser == "characters":
+            return sentence
+        if (self.tokeniser, self.separators) == ("whitespace", "plain"):
+            return list(filter(None, re.split(r"\s{2,}| ", sentence.strip())))
+        for pattern, replacement in _compiled(self.tokeniser):
+            sentence = pattern.sub(replacement, sentence)
+        return sentence.split()
 
 
 @cache
