@@ -100,12 +100,17 @@ class CaseView:
         return [r for r in self.results if r.verdict in SILENT and r.value is not None]
 
     def gap_of(self, result: Result) -> float:
-        return relative_gap(distance(self.own_part(result.value), self.case.value), self.case.value)
+        own = own_part(self.case, result)
+        return relative_gap(distance(own, self.case.value), self.case.value)
 
-    def own_part(self, value: Value) -> Value:
-        """Of a call that returns several metrics, the case's."""
-        several = isinstance(value, dict) and not isinstance(self.case.value, dict)
-        return value.get(self.case.metric, value) if several else value
+
+def own_part(case: CaseRecord, result: Result) -> Value:
+    """Of a call that returns several metrics, the case's. Steps end on it, whatever its key."""
+    if not isinstance(result.value, dict) or isinstance(case.value, dict):
+        return result.value
+    if result.steps and result.steps[-1].value is not None:
+        return result.steps[-1].value
+    return result.value.get(case.metric, result.value)
 
 
 def relative_gap(gap: float | None, start: Value) -> float:

@@ -208,6 +208,19 @@ def test_a_comparison_leads_from_the_sources_number_to_the_targets(visit):
     assert clipboard(page).startswith("# y_true: your array of shape (5,)")
 
 
+def test_an_audit_has_an_example_for_each_kind_of_input(visit, cli, write):
+    write("from sklearn.metrics import accuracy_score\naccuracy_score(a, b)\n", "a&amp;.py")
+    page = visit(cli("audit", ".", "--to", "mindspore", "--format", "html").stdout)
+    assert listed(page) == ["a&amp;.py:2"]
+    page.locator(".cell").click()
+    example = page.locator(".example").last
+    example.locator("summary").first.click()
+    example.get_by_label("Copy with inputs").last.click()
+    script = [python_of("scikit-learn"), "-c", clipboard(page)]
+    printed = subprocess.run(script, capture_output=True, check=True).stdout
+    expect(example.locator("summary").first).to_contain_text(f"{float(printed):.4g} →")
+
+
 def test_a_check_shows_what_changed_and_what_was_lost(visit, record, write):
     baseline = read_baseline(write(record.to_json(), "old.json"), or_record=True)
     moved = (PRECISION, "tensorflow", "direct")

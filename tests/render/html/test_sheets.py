@@ -65,7 +65,7 @@ def test_a_failure_comes_first_wherever_it_is(record, library, mode):
 def test_the_headline_claims_no_difference_that_was_not_seen(record):
     values = {case.id: case.value for case in record.cases}
     same = [
-        r.model_copy(update={"verdict": "unstable", "value": values[r.case]})
+        r.model_copy(update={"verdict": "unstable", "value": values[r.case], "error": None})
         for r in record.results
     ]
     sheet = run_sheet(record.model_copy(update={"results": same}))
@@ -96,6 +96,14 @@ def test_the_waterfall_of_a_mapping_follows_the_part_that_moves_most():
     stages = figures.waterfall(Side("x", start, None), [step], Side("y", end, None), 4)
     assert [stage.points for stage in stages] == [[0.25], [0.75], [0.75]]
     assert (stages[1].text, stages[1].delta) == ("a: 0.6\nb: 0.75", "b +0.5")
+
+
+def test_texts_are_listed_so_that_invisible_characters_show(record):
+    references = ["猫坐在垫子上", "a reference\N{NO-BREAK SPACE}of some length"]
+    case = record.cases[0].model_copy(update={"y_true": [references], "y_pred": [["a", "b "]]})
+    assert figures.inputs_table(case).rows == [
+        ('["猫坐在垫子上",\n "a reference\\xa0of some length"]', '["a", "b "]')
+    ]
 
 
 ODD_VALUES = [

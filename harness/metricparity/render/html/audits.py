@@ -1,10 +1,10 @@
-"""An audit as a sheet: a row for each call in the source, and a panel for each kind of input."""
+"""An audit as a sheet: a row for each call in the source, and an example for each kind of input."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
-from metricparity.audit_record import FAILING, CallRecord, CallStatus, InputRecord
-from metricparity.render import values
+from metricparity.audit_record import FAILING, YOUR_DATA, CallRecord, CallStatus, InputRecord
 from metricparity.render.audit import MEANINGS, Audited, Group, place, spelled
 from metricparity.render.html import panels
 from metricparity.render.html.comparisons import panels_of
@@ -12,17 +12,20 @@ from metricparity.render.html.sheet import (
     Column,
     Detail,
     Entry,
+    Example,
+    Given,
     Highlight,
     Mark,
     Panel,
     Row,
     Sheet,
+    Table,
     Tone,
 )
 
 _TONES: dict[CallStatus, tuple[Tone, str]] = {
     "changes": ("silent", ""),
-    "depends": ("lucky", ""),
+    "depends": ("silent", "fork"),
     "raises": ("loud", ""),
     "no-equivalent": ("unknown", ""),
     "unresolved": ("unknown", "question"),
@@ -40,12 +43,11 @@ _MARKS = (
 def audit_sheet(audited: Audited, fail_on: Collection[str] = ()) -> Sheet:
     record = audited.record
     groups = [group for section in audited.sections.values() for group in section]
-    ids: list[str] = []
+    rows, seen = [], Counter[str]()
     for group in groups:
         name = place(group.first)
-        twins = sum(other.partition(" #")[0] == name for other in ids)
-        ids.append(f"{name} #{twins + 1}" if twins else name)
-    rows = [_row(audited, name, group) for name, group in zip(ids, groups, strict=True)]
+        seen[name] += 1
+        rows.append(_row(audited, f"{name} #{seen[name]}" if seen[name] > 1 else name, group))
     failing = sum(finding.status in FAILING for finding in record.findings)
     calls = panels.counted(len(record.findings), "metric call")
     ran = panels.columns_of([one for one in record.environments if one.id == record.target])
@@ -62,8 +64,7 @@ def audit_sheet(audited: Audited, fail_on: Collection[str] = ()) -> Sheet:
         ],
         marks=_MARKS,
         tones={
-            "silent": "changes",
-            "lucky": "depends",
+            "silent": "changes, or depends on the input",
             "loud": "raises",
             "unknown": "no equivalent, or unresolved",
             "fine": "same",
@@ -90,10 +91,9 @@ def _row(audited: Audited, name: str, group: Group) -> Row:
         entry = audited.entry(first, first.by_input[0])
         before, after = (panels.brief(entry.outcome(side)) for side in (entry.source, entry.direct))
         metric = entry.case.metric
-    kinds = map(panels.sentence, group.by_status)
-    shown = [Panel("The call", first.status, spelled(first), notes=[*group.remarks, *kinds])]
-    shown += (panel for one in first.by_input for panel in _of_input(audited, first, one))
-    places = [f"{place(finding)} {spelled(finding)}" for finding in group.findings]
+    call = Panel("The call", first.status, spelled(first), notes=group.remarks)
+    examples = [_example(audited, first, outcome) for outcome in first.by_input]
+    places = [(place(finding), spelled(finding)) for finding in group.findings]
     more = f", and {len(places) - 1} more" * (len(places) > 1)
     return Row(
         name,
@@ -101,20 +101,22 @@ def _row(audited: Audited, name: str, group: Group) -> Row:
         metric or "not judged",
         before,
         [[Entry(first.status, after, first.conventions)]],
-        " ".join([first.library, *places]),
-        Detail([shown], facts=[("Where", "\n".join(places))]),
+        " ".join([first.library, *map(" ".join, places)]),
+        Detail([[call]], Given("In your code", table=Table("", (), places)), examples),
     )
 
 
-def _of_input(audited: Audited, finding: CallRecord, outcome: InputRecord) -> list[Panel]:
-    """The port and its replacement. Each one's code starts with the example's inputs."""
+def _example(audited: Audited, finding: CallRecord, outcome: InputRecord) -> Example:
     entry = audited.entry(finding, outcome)
-    setup = values.preamble(entry.case)
-    direct, *fixes, _ = (
-        replace(panel, code=panel.code and f"{setup}\n\n{panel.code}") for panel in panels_of(entry)
+    direct, *others = panels_of(entry)
+    return Example(
+        f"On {outcome.input}",
+        outcome.status,
+        " → ".join(panels.brief(entry.outcome(side)) for side in (entry.source, entry.direct)),
+        unfolded=len(finding.by_input) == 1 or outcome.input == YOUR_DATA,
+        panels=[
+            replace(direct, heading=f"The port to {entry.title}", mark=outcome.status),
+            *others,
+        ],
+        given=panels.given(entry.case, audited.record.statements.get(entry.case.id, ())),
     )
-    facts = [*direct.facts, ("Inputs", "\n".join(audited.example(outcome)))]
-    return [
-        replace(direct, heading=f"On {outcome.input}", mark=outcome.status, facts=facts),
-        *fixes,
-    ]

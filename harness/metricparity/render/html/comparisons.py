@@ -10,7 +10,7 @@ from metricparity.render.comparison import Entry as Found
 from metricparity.render.html import panels
 from metricparity.render.html.figures import Side
 from metricparity.render.html.sheet import Column, Entry, Highlight, Mark, Panel, Row, Sheet, Tone
-from metricparity.render.overview import CaseView, relative_gap
+from metricparity.render.overview import own_part, relative_gap
 
 _STATUSES: dict[Status, tuple[Tone, str, str]] = {
     "silent-change": ("silent", "Another number, and no error.", ""),
@@ -123,12 +123,12 @@ def _call(heading: str, found: Found, result: Result) -> Panel:
 
 
 def panels_of(found: Found) -> list[Panel]:
-    finding, own_part = found.finding, CaseView(found.case, []).own_part
-    start = Side(found.source_title, own_part(found.source.value), found.source.definition)
-    end = Side(found.title, own_part(found.direct.value), found.direct.definition)
+    finding, case = found.finding, found.case
+    start = Side(found.source_title, own_part(case, found.source), found.source.definition)
+    end = Side(found.title, own_part(case, found.direct), found.direct.definition)
     direct = _call("Direct call", found, found.direct)
     direct = replace(direct, mark=finding.status, notes=[*direct.notes, *found.notes])
-    shown = [panels.explained(direct, found.case, finding, start, end, found.digits)]
+    shown = [panels.explained(direct, case, finding, start, end, found.digits)]
     said, code = found.fix
     if found.aligned and said:
         aligned = _call("To keep the number", found, found.aligned)

@@ -1,12 +1,12 @@
 """Turns values and inputs into what the page can draw."""
 
-import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from metricparity.gate.pinned import conventions_in
 from metricparity.model.values import Value, distance
+from metricparity.recipes.source import literal
 from metricparity.record import CaseRecord, Step
 from metricparity.render import values
 from metricparity.render.html.sheet import Confusion, Curves, Figure, Square, Stage, Table, Trace
@@ -16,6 +16,7 @@ MAX_CURVES = 12
 MAX_MATRIX_CLASSES = 24
 MAX_INPUT_ROWS = 100
 
+_LONGEST_TOKEN = 16
 _AXES = (("fpr", "tpr"), ("recall", "precision"))
 
 
@@ -191,8 +192,12 @@ def inputs_table(case: CaseRecord) -> Table | None:
 
 
 def _item(item: Value, depth: int = 0) -> str:
-    """As JSON, so that spaces at the ends of a text show; an image or a reference a line."""
-    if isinstance(item, list) and any(isinstance(part, list | str) for part in item):
+    """As code, so that stray spaces show. An image's rows, and long references, get a line each."""
+    if isinstance(item, list) and any(map(_is_long, item)):
         parts = (_item(part, depth + 1) for part in item)
         return "[" + f",\n{' ' * (depth + 1)}".join(parts) + "]"
-    return json.dumps(item, ensure_ascii=False)
+    return literal(item)
+
+
+def _is_long(part: Value) -> bool:
+    return isinstance(part, list) or (isinstance(part, str) and len(part) > _LONGEST_TOKEN)

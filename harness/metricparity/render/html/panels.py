@@ -9,7 +9,7 @@ from metricparity.record import CaseRecord, Environment, FindingRecord, Result, 
 from metricparity.render import values
 from metricparity.render.html import figures
 from metricparity.render.html.figures import Side
-from metricparity.render.html.sheet import Column, Detail, Entry, Mark, Panel, Row
+from metricparity.render.html.sheet import Column, Detail, Entry, Given, Mark, Panel, Row
 
 HIGHLIGHTS = 7
 _BRIEF = 60
@@ -101,6 +101,22 @@ def explained(
     )
 
 
+def given(case: CaseRecord, statements: Sequence[str] = ()) -> Given:
+    facts = {
+        "Data": "\n".join(statements),
+        "Read as": values.reading(case),
+        "Definition": case.definition,
+        "Source": case.source,
+        "Tags": ", ".join(case.tags),
+    }
+    return Given(
+        facts=[(name, fact) for name, fact in facts.items() if fact],
+        table=figures.inputs_table(case),
+        setup=values.preamble(case),
+        runnable=not case.shapes,
+    )
+
+
 def case_row(
     case: CaseRecord,
     base: str,
@@ -109,22 +125,9 @@ def case_row(
     statements: Sequence[str] = (),
 ) -> Row:
     named = (word for r in results if r.mode == "direct" for word in (r.label, *r.defects) if word)
-    facts = {
-        "Data": "\n".join(statements),
-        "Read as": values.reading(case),
-        "Definition": case.definition,
-        "Source": case.source,
-        "Tags": ", ".join(case.tags),
-    }
-    detail = Detail(
-        cells=[panels for _, panels in cells],
-        facts=[(name, fact) for name, fact in facts.items() if fact],
-        inputs=figures.inputs_table(case),
-        setup=values.preamble(case),
-        runnable=not case.shapes,
-    )
     words = " ".join(dict.fromkeys((*case.tags, *named)))
     entries = [entries for entries, _ in cells]
+    detail = Detail([panels for _, panels in cells], given(case, statements))
     return Row(case.id, case.title or "", case.metric, brief(base), entries, words, detail)
 
 

@@ -11,7 +11,7 @@ from metricparity.render.html import figures, panels
 from metricparity.render.html.figures import Side
 from metricparity.render.html.sheet import Column, Entry, Highlight, Panel, Row, Sheet
 from metricparity.render.notes import closing_line, warnings_of
-from metricparity.render.overview import CaseView, Overview
+from metricparity.render.overview import CaseView, Overview, own_part
 
 _CAUSES: dict[Verdict, str] = {
     "differs": "conventions",
@@ -179,7 +179,7 @@ def call_panels(view: CaseView, column: Column) -> list[Panel]:
 def _sides(view: CaseView, result: Result) -> tuple[Side, Side]:
     return (
         Side(REFERENCE, view.case.value, view.case.definition),
-        Side(result.library, view.own_part(result.value), result.definition),
+        Side(result.library, own_part(view.case, result), result.definition),
     )
 
 

@@ -113,16 +113,37 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class Detail:
-    """What opens behind a row. The page unpacks it only then."""
+class Given:
+    """What the panels beside it were computed from."""
 
-    cells: Sequence[Sequence[Panel]]
+    heading: str = "Inputs"
     facts: Sequence[tuple[str, str]] = ()
-    inputs: Table | None = None
+    table: Table | None = None
     setup: str = ""
     """The code that goes in front of a panel's, to make a script."""
     runnable: bool = False
     """Whether that code holds the inputs."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """Panels on inputs of their own, which fold up into a line."""
+
+    heading: str
+    mark: str
+    numbers: str
+    unfolded: bool
+    panels: Sequence[Panel]
+    given: Given
+
+
+@dataclass(frozen=True)
+class Detail:
+    """What opens behind a row. The page unpacks it only then."""
+
+    cells: Sequence[Sequence[Panel]]
+    given: Given = Given()
+    examples: Sequence[Example] = ()
 
 
 @dataclass(frozen=True)

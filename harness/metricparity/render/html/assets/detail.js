@@ -62,22 +62,45 @@ function panelSection(panel, { setup, runnable }) {
   );
 }
 
-function inputsSection({ inputs, facts, setup, runnable }) {
-  return (
-    (facts.length > 0 || setup) &&
+function givenSection({ heading, table, facts, setup, runnable }) {
+  if (!table && !facts.length) return null;
+  const code = runnable
+    ? folded("As Python", codeBlock(setup, setup, "Copy"))
+    : setup && el("pre", { class: "muted" }, setup);
+  return el(
+    "section",
+    { class: "panel inputs" },
+    el("h3", {}, heading),
+    table && figure(table),
+    facts.length > 0 && factList(facts),
+    code,
+  );
+}
+
+function detailBody(panels, given) {
+  const sections = panels.map((panel) => panelSection(panel, given));
+  return el(
+    "div",
+    { class: "detail-body" },
     el(
-      "section",
-      { class: "panel inputs" },
-      el("h3", {}, "Inputs"),
-      inputs && figure(inputs),
-      factList(facts),
-      setup &&
-        (inputs
-          ? folded("As Python", codeBlock(setup, setup, "Copy"))
-          : runnable
-            ? codeBlock(setup, setup, "Copy")
-            : el("pre", { class: "muted" }, setup)),
-    )
+      "div",
+      {},
+      sections.length ? sections : el("p", { class: "panel muted" }, "Nothing ran here."),
+    ),
+    givenSection(given),
+  );
+}
+
+function exampleSection({ heading, mark, numbers, unfolded, panels, given }) {
+  return el(
+    "details",
+    { class: "example", open: unfolded ? "" : undefined },
+    el(
+      "summary",
+      {},
+      el("span", {}, el("b", {}, heading), el("span", {}, numbers), badge(marks.get(mark))),
+    ),
+    detailBody(panels, given),
   );
 }
 
@@ -150,7 +173,6 @@ async function drawDetail() {
   if (!row || !lines) return dialog.close();
   const detail = JSON.parse(lines[row.index]);
   const column = columnIndex(state.in) < 0 ? worstColumn(row) : columnIndex(state.in);
-  const panels = (detail.cells[column] ?? []).map((panel) => panelSection(panel, detail));
   const focused = dialog.open && document.activeElement.id;
   put(
     dialog,
@@ -158,16 +180,8 @@ async function drawDetail() {
       "article",
       {},
       detailHead(row, column),
-      el(
-        "div",
-        { class: "detail-body" },
-        el(
-          "div",
-          {},
-          panels.length ? panels : el("p", { class: "panel muted" }, "Nothing ran here."),
-        ),
-        inputsSection(detail),
-      ),
+      detailBody(detail.cells[column] ?? [], detail.given),
+      detail.examples.map(exampleSection),
     ),
   );
   if (!dialog.open) dialog.showModal();

@@ -129,8 +129,9 @@ function startOverview() {
     byId("notices"),
     sheet.notices.map((notice) => el("p", { class: "notice" }, prose(notice))),
   );
-  // With one row for each metric, the table below says all that a heat map would.
-  byId("heat").hidden = sheet.heat.metrics.length >= sheet.rows.length || !sheet.columns.length;
+  // With one row for each metric, or one short column, the table says all that a heat map would.
+  const short = sheet.columns.length < 2 && sheet.rows.length <= METRICS_AT_FIRST;
+  byId("heat").hidden = short || sheet.heat.metrics.length >= sheet.rows.length;
   const used = new Set(
     sheet.rows.flatMap((row) => row.cells.flat()).map((e) => marks.get(e.mark).tone),
   );
