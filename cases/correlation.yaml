@@ -91,3 +91,26 @@ cases:
   - {id: cosine_similarity/zero-vector, title: A zero vector gives 0 in Keras and NaN in torchmetrics,
      tags: [regression, zero-division], metric: cosine_similarity, y_true: [[0.0, 0.0]],
      y_pred: [[1.0, 0.0]], expected: .nan}
+
+  # The rows of y_true point along the axes, and those of y_pred along (3, 4) and (1, 0).
+  - id: pairwise_cosine/two-by-two
+    title: MindSpore's CosineSimilarity reads one matrix, and zeroes the diagonal
+    tags: [correlation]
+    metric: pairwise_cosine
+    <<: &vectors {y_true: [[2.0, 0.0], [0.0, 1.0]], y_pred: [[3.0, 4.0], [1.0, 0.0]]}
+    expected: [[0.6, 1], [0.8, 0]]
+  - {id: pairwise_cosine/within-one-matrix, title: MindSpore's mean counts the zeroed diagonal,
+     tags: [correlation], metric: pairwise_cosine, <<: *vectors,
+     conventions: {compared: predictions, diagonal: zero, row_summary: mean}, expected: [0.3, 0.3]}
+  - {id: pairwise_cosine/summed, title: scikit-learn leaves the sums to its caller,
+     tags: [correlation], metric: pairwise_cosine, <<: *vectors, conventions: {row_summary: sum},
+     expected: [1.6, 0.8]}
+  - {id: pairwise_cosine/two-batches, title: MindSpore keeps only the last batch,
+     tags: [correlation], metric: pairwise_cosine, <<: *vectors, batch_size: 1,
+     conventions: {compared: predictions}, expected: [[1, 0.6], [0.6, 1]]}
+  - {id: pairwise_cosine/zero-vector, title: A row of zeros gives 0 only in scikit-learn,
+     tags: [correlation], metric: pairwise_cosine, y_true: [[0.0, 0.0]], y_pred: [[1.0, 0.0]],
+     expected: [[0]]}
+  - {id: pairwise_cosine/short-vector, title: scikit-learn takes a very short row for one of length 1,
+     tags: [correlation], metric: pairwise_cosine, y_true: [[1.0e-6, 0.0]], y_pred: [[1.0, 0.0]],
+     dtype: float32, expected: [[1]]}

@@ -184,3 +184,15 @@ cases:
 
   - {id: iou/multilabel-by-row, title: The Jaccard index of label sets is averaged over the rows,
      tags: [overlap], metric: iou, <<: *multilabel, conventions: {average: samples}, expected: 1/2}
+
+  - id: iou/critical-success-index
+    title: torchmetrics' CriticalSuccessIndex counts a score on the threshold, unlike its JaccardIndex
+    tags: [overlap]
+    metric: iou
+    y_true: [1, 1, 0]
+    y_pred: [0.5, 0.9, 0.2]
+    expected: 1/2
+    calls:
+      - {library: torchmetrics, api: BinaryJaccardIndex, expected: 1/2}
+      - {library: torchmetrics, api: CriticalSuccessIndex, args: {threshold: 0.5}, expected: 1}
+      - {library: torchmetrics, api: critical_success_index, args: {threshold: 0.5}, expected: 1}

@@ -48,8 +48,8 @@ def test_every_value_of_every_convention_matters_in_some_case(corpus):
     conventions = {convention for metric in METRICS.values() for convention in metric.conventions}
     missing = {(c.name, value) for c in conventions for value in c.values}
     missing |= {(c.name, other) for c in conventions if c.open_values}
-    # These show only on thousands of rows, which tests/adapters/test_large_regression.py makes.
-    missing = {key for key in missing if key[0] not in ("rank_sums", "outliers")}
+    # These show only on thousands of rows, which the tests/adapters/test_large_*.py make.
+    missing = {key for key in missing if key[0] not in ("rank_sums", "outliers", "pair_products")}
     for case in corpus:
         declarations = [call.declaration for _, call in direct_calls(case)]
         declared = [each.definition for each in declarations if isinstance(each, Computes)]

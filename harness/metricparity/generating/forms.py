@@ -103,7 +103,7 @@ def _is_plain(inputs: Inputs) -> bool:
     truth, predicted = inputs.y_true, inputs.y_pred
     if 1 in (*truth.shape[1:], *predicted.shape[1:]):
         return False
-    if not inputs.classes:
+    if not (inputs.classes or inputs.scores or inputs.prediction == "labels"):
         return truth.dtype.kind == predicted.dtype.kind != "i"
     if inputs.scores and predicted.dtype not in (np.float32, np.float64):
         return False

@@ -85,7 +85,8 @@ class Data:
             if rankings.TASK not in kind.tasks:  # A ranking takes scores of any size.
                 data._check_scores()
             return given
-        if not data.typed and given.y_pred.dtype.kind == given.y_true.dtype.kind == "i":
+        whole = given.y_pred.dtype.kind == given.y_true.dtype.kind == "i"
+        if whole and not data.typed and "labels" not in kind.predictions:
             # Text does not tell 3 from 3.0, and quantities are floats.
             floats = data.flags.dtype or "float64"
             truth, predicted = given.y_true.astype(floats), given.y_pred.astype(floats)

@@ -1,8 +1,4 @@
-"""MindSpore's regression metrics. They divide by the rows, so outputs are summed.
-
-Its CosineSimilarity is not among them: that takes one matrix, and compares each of its rows with
-every other.
-"""
+"""MindSpore's regression metrics. They divide by the rows, so outputs are summed."""
 
 from metricparity.adapters.mindspore.calling import mindspore_metric
 from metricparity.apis.adapter import Usual

@@ -6,6 +6,7 @@ Values come from a few, so ties, constant columns and perfect predictions are co
 from metricparity.generating.chance import Chance
 from metricparity.generating.rows import Side, draw_given
 from metricparity.model.arrays import Given
+from metricparity.model.vectors import VECTORS
 from metricparity.reference.stages.columns import REGRESSION
 
 _POSITIVE = (1.0, 2.0, 3.0, 0.5, 4.5, 0.1, 7.3, 20.0)
@@ -49,4 +50,4 @@ def regression(chance: Chance) -> Given:
     return draw_given(chance, side(dtypes[0]), side(dtypes[1]))
 
 
-GENERATORS = {REGRESSION: regression}
+GENERATORS = {REGRESSION: regression, VECTORS: regression}

@@ -188,8 +188,8 @@ class Lists:
             starts, sizes = self._groups
             hits, places = np.add.reduceat(found.ravel(), starts, dtype=int), np.arange(found.size)
             if self.ties == "best":
-                return np.less(places, (starts + hits).repeat(sizes)).reshape(found.shape)
-            return np.less_equal((starts + sizes - hits).repeat(sizes), places).reshape(found.shape)
+                return np.asarray(places < (starts + hits).repeat(sizes)).reshape(found.shape)
+            return np.asarray(places >= (starts + sizes - hits).repeat(sizes)).reshape(found.shape)
         keys = order if self.ties in ("first", "last") else np.unique(found, return_inverse=True)[1]
         keys = keys.reshape(found.shape).astype(np.int64)
         rising = keys if self.ties in ("first", "worst") else -keys

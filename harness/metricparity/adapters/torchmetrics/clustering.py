@@ -1,0 +1,68 @@
+"""torchmetrics' scores of one clustering against another."""
+
+from metricparity.adapters.torchmetrics.calling import (
+    class_and_function,
+    is_function,
+    require_numbers,
+)
+from metricparity.apis.adapter import Usual
+from metricparity.apis.api import Call
+from metricparity.apis.clusters import FUNCTIONS, LAYOUTS, PARAMETERS, require_clusters
+from metricparity.apis.declarations import Defect, reject_if
+from metricparity.model.conventions import Settings
+from metricparity.reference.metrics.clustering import may_share_nothing
+from metricparity.reference.stages.contingency import Contingency
+
+INDEPENDENT_IS_PERFECT = Defect(
+    id="torchmetrics-v-measure-of-independent-clusterings",
+    title="The V-measure is 1, its best value, when homogeneity and completeness are both 0",
+    versions="torchmetrics>=1.9",
+    apis=("VMeasureScore",),
+    case="v_measure/independent",
+)
+
+PAIRS_OVERFLOW = Defect(
+    id="torchmetrics-adjusted-rand-overflow",
+    title="AdjustedRandScore multiplies counts of pairs in int64, which wraps around from some "
+    "tens of thousands of rows on",
+    versions="torchmetrics>=1.9",
+    apis=("AdjustedRandScore",),
+    case=None,
+)
+
+DEFECTS = (INDEPENDENT_IS_PERFECT, PAIRS_OVERFLOW)
+
+
+def _declare(call: Call) -> Settings:
+    require_clusters(call)
+    inputs, metric = call.inputs, call.api.metrics[0]
+    whole_beta = isinstance(call.args.get("beta"), int) and not is_function(call)
+    reject_if(whole_beta, "ValueError", "beta must be a float")
+    require_numbers(call)
+    reject_if(inputs.y_true.shape != inputs.y_pred.shape, "RuntimeError", "the shapes differ")
+    reject_if(inputs.y_true.ndim > 1 or inputs.float_dtypes, "ValueError", "it needs (N,) integers")
+    if metric == "v_measure" and may_share_nothing(Contingency.of(inputs)):
+        return {"no_information": "zero_or_one"} if call.suffers(INDEPENDENT_IS_PERFECT) else {}
+    if metric == "adjusted_rand_index":
+        tp, fn, fp, tn = Contingency.of(inputs).pairs
+        wraps = (tp + fn) * (fn + tn) + (tp + fp) * (fp + tn) >= 2**63
+        return {"pair_products": "int64"} if wraps and call.suffers(PAIRS_OVERFLOW) else {}
+    return {}
+
+
+_PAIRS = [
+    class_and_function(
+        function.title().replace("_", ""),
+        function,
+        "clustering",
+        metrics=(metric,),
+        parameters=PARAMETERS.get(metric, ()),
+        conventions={"logarithms": "float32", "one_cluster": 0},
+        declare=_declare,
+        layouts=LAYOUTS,
+    )
+    for metric, function in {**FUNCTIONS, "fowlkes_mallows": "fowlkes_mallows_index"}.items()
+]
+
+APIS = tuple(api for pair in _PAIRS for api in pair)
+USUAL = tuple(Usual(api.metrics[0], api) for api, _ in _PAIRS)
