@@ -1,6 +1,6 @@
 """How Keras metrics are called, and what holds for all of them."""
 
-from functools import partial
+from typing import Any
 
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Defect, reject_if, undeclared_if
@@ -43,7 +43,11 @@ def _render(call: Call, names: Names) -> list[str]:
     ]
 
 
-keras_metric = partial(Api, render=_render, imports=imports, arithmetic="float32")
+def keras_metric(**record: Any) -> Api:
+    """Its state is in float32 variables."""
+    conventions = {"counters": "float32", **record.pop("conventions", {})}
+    shared = {"render": _render, "imports": imports, "arithmetic": "float32"}
+    return Api(conventions=conventions, **{**shared, **record})
 
 
 def require_numbers(call: Call) -> None:

@@ -31,7 +31,7 @@ from metricparity.model.conventions import Settings
 from metricparity.model.rankings import Rankings
 from metricparity.recipes.rankings import LAYOUTS
 from metricparity.recipes.source import Names, calling, in_batches, under
-from metricparity.reference.stages.queries import FEW_ADDITIONS
+from metricparity.reference.stages.batch import FEW_ADDITIONS
 
 MISSES_LOW_SCORES = Defect(
     id="torchmetrics-retrieval-misses-low-scores",

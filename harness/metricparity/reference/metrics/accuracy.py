@@ -10,7 +10,7 @@ from metricparity.model.definition import Definition, Meaningless, Metric
 from metricparity.model.inputs import Array, Inputs
 from metricparity.model.values import Bounds
 from metricparity.reference.kinds import CLASSIFICATION
-from metricparity.reference.stages.batch import BATCH, IGNORE_CLASS
+from metricparity.reference.stages.batch import BATCH, COUNTERS, IGNORE_CLASS
 from metricparity.reference.stages.cast import SCORE_DTYPE, TRUTH, cast_scores, cast_truth
 from metricparity.reference.stages.condense import positions
 from metricparity.reference.stages.decide import (
@@ -135,13 +135,13 @@ METRICS = (
         name="hamming_loss",
         takes=CLASSIFICATION,
         function=hamming_loss,
-        conventions=(*DECIDE, UNIT_BY_TASK, _PER_CLASS, SHARE_SCALE, *BATCH),
+        conventions=(*DECIDE, UNIT_BY_TASK, _PER_CLASS, SHARE_SCALE, *BATCH, COUNTERS),
     ),
     Metric(
         name="accuracy",
         takes=CLASSIFICATION,
         function=accuracy,
-        conventions=(*DECIDE, UNIT, _PER_CLASS, SHARE_SCALE, *BATCH),
+        conventions=(*DECIDE, UNIT, _PER_CLASS, SHARE_SCALE, *BATCH, COUNTERS),
     ),
     Metric(
         name="top_k_accuracy",
@@ -155,6 +155,7 @@ METRICS = (
             IGNORE_CLASS,
             SHARE_SCALE,
             *BATCH,
+            COUNTERS,
         ),
     ),
 )

@@ -10,7 +10,7 @@ from metricparity.model.definition import Definition, Metric
 from metricparity.model.inputs import Array, Inputs
 from metricparity.model.rankings import RANKINGS
 from metricparity.model.values import Computed
-from metricparity.reference.stages.batch import BATCHES
+from metricparity.reference.stages.batch import BATCHES, COUNTERS, FEW_ADDITIONS
 from metricparity.reference.stages.ordering import (
     GAIN,
     LOW_SCORES,
@@ -25,7 +25,6 @@ from metricparity.reference.stages.ordering import (
 )
 from metricparity.reference.stages.queries import (
     EMPTY_QUERY,
-    FEW_ADDITIONS,
     NO_PAIR,
     OVER_QUERIES,
     OVER_QUERIES_OR_POOLED,
@@ -272,7 +271,7 @@ _COUNTED = (RELEVANT_IN_PART, LOW_SCORES, _FIRST_OR_AVERAGE, _TOP_TEN)
 _PLACED = (RELEVANT, LOW_SCORES, _FIRST, TOP_K)
 _OF_LABELS = (RELEVANT, TRANSFORM, TRANSFORM_WHEN, QUERY_SUMS)
 _MEAN = (EMPTY_QUERY, OVER_QUERIES)
-_MEAN_OR_POOLED = (EMPTY_QUERY, OVER_QUERIES_OR_POOLED)
+_MEAN_OR_POOLED = (EMPTY_QUERY, OVER_QUERIES_OR_POOLED, COUNTERS)
 
 METRICS = (
     _metric(precision_at_k, *_COUNTED, _divisors("k", "listed"), *_MEAN_OR_POOLED),

@@ -9,7 +9,7 @@ from metricparity.model.conventions import Convention, Scope, Stage, numbers
 from metricparity.model.definition import Definition, Metric
 from metricparity.model.inputs import Array, Inputs
 from metricparity.reference.kinds import CLASSIFICATION
-from metricparity.reference.stages.batch import BATCH
+from metricparity.reference.stages.batch import BATCH, COUNTERS
 from metricparity.reference.stages.count import (
     CLASS_SET_WITH_NEGATIVES,
     IGNORED_CLASS,
@@ -147,7 +147,7 @@ def rate_metric(
         name=rate.__name__,
         takes=CLASSIFICATION,
         function=function,
-        conventions=(*DECIDE, AVERAGE, POSITIVE_LABEL, *averaging, *own, *BATCH),
+        conventions=(*DECIDE, AVERAGE, POSITIVE_LABEL, *averaging, *own, *BATCH, COUNTERS),
     )
 
 

@@ -1,5 +1,6 @@
 """Batch: which rows count, how much, and how the batches make one value."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ import numpy as np
 from metricparity.model.classification import as_label
 from metricparity.model.conventions import Convention, OpenValues, Stage
 from metricparity.model.definition import Definition, Meaningless
-from metricparity.model.inputs import Array, Inputs, Label
+from metricparity.model.inputs import Array, Inputs, Label, is_whole
 from metricparity.model.values import Bounds, Computed, enclosed
 
 WEIGHTS = Convention(
@@ -53,15 +54,45 @@ IGNORE_CLASS = Convention(
     applies_to="a y_true of labels",
 )
 
+FEW_ADDITIONS = 50
+"""Up to this many, a running sum in float32 loses nothing that shows."""
+
+
+def _rounded_additions(inputs: Inputs) -> int:
+    """How often a float32 counter may round: never while it holds whole numbers up to 2**24."""
+    additions = math.ceil(inputs.rows / (inputs.batch_size or inputs.rows)) - 1
+    if additions < FEW_ADDITIONS:
+        return 0
+    exact = is_whole(inputs.weights) and inputs.weights.sum() * inputs.columns <= 2**24
+    return 0 if exact else additions
+
+
+COUNTERS = Convention(
+    name="counters",
+    stage=Stage.BATCH,
+    summary="How the batches' counts are added up.",
+    values={
+        "exact": "Without losing digits.",
+        "float32": "In float32, where adding 1 to 2**24 changes nothing. The value is known only "
+        "within bounds.",
+    },
+    default="exact",
+    applies=lambda scope: _rounded_additions(scope.inputs),
+    applies_to=f"more than {FEW_ADDITIONS} batches, of fractional weights or beyond 2**24 counts",
+    marginal=True,
+)
+
 BATCH = (WEIGHTS, BATCHES)
 
 
 def over_batches(
     function: Callable[[Inputs, Definition], Computed], inputs: Inputs, definition: Definition
 ) -> Computed:
+    additions = _rounded_additions(inputs) if definition.get("counters") == "float32" else 0
     inputs = _weigh(inputs, definition["weights"])
     if definition["batches"] == "pooled" or not inputs.batched:
-        return function(_heeded(inputs, definition), definition)
+        value = function(_heeded(inputs, definition), definition)
+        return _drifted(value, additions) if additions else value
     batches = list(inputs.batches())
     if definition["batches"] == "last":
         return function(_heeded(batches[-1], definition), definition)
@@ -70,6 +101,13 @@ def over_batches(
         ends = [(v.low, v.high) if isinstance(v, Bounds) else (v, v) for v in values]
         return enclosed(_mean, *map(_stacked, zip(*ends, strict=True)))
     return _mean(_stacked(values))
+
+
+def _drifted(value: Computed, additions: int) -> Bounds:
+    """Each addition moves a count by up to 2**-24 of itself, and a ratio has two counts."""
+    low, high = (value.low, value.high) if isinstance(value, Bounds) else (value, value)
+    drift = 2 * additions * 2.0**-24
+    return Bounds(np.asarray(low) * (1 - drift), np.asarray(high) * (1 + drift))
 
 
 def _mean(stacked: Array) -> Array:

@@ -10,13 +10,10 @@ from metricparity.model.definition import Definition
 from metricparity.model.inputs import Array, Inputs
 from metricparity.model.rankings import rankings_of
 from metricparity.model.values import Bounds
-from metricparity.reference.stages.batch import WEIGHTS
+from metricparity.reference.stages.batch import FEW_ADDITIONS, WEIGHTS
 from metricparity.reference.stages.columns import ROW_SUMS, float32_drift
 from metricparity.reference.stages.divide import ratio
 from metricparity.reference.stages.ordering import Lists, lists_of
-
-FEW_ADDITIONS = 50
-"""Up to this many, a running sum in float32 loses nothing that shows."""
 
 EMPTY_QUERY = Convention(
     name="empty_query",
