@@ -6,10 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from metricparity.apis.api import Api, Call
+from metricparity.apis.declarations import Rejects
 from metricparity.apis.likeness import computed
 from metricparity.apis.parameters import REQUIRED, Parameter
 from metricparity.cases.case import Case
 from metricparity.documenting.bench import Bench
+from metricparity.documenting.choosing import is_extreme
 from metricparity.documenting.probes import Probe
 from metricparity.documenting.signatures import signatures
 from metricparity.generating.cases import arguments_to_try
@@ -32,10 +34,9 @@ def api_facts(api: Api, library: Library, probes: Sequence[Probe]) -> ApiFacts |
     ordinary = [(p, call) for p, call in by_default if p.is_ordinary] or by_default[:4]
     fixed: dict[str, dict[str, None]] = {}
     for probe, call in [pair for pair in by_default if pair[0].sample] or by_default:
-        declared = computed(call, probe.metric)
-        assert declared
-        for name in declared.definition.effective(probe.case.inputs):
-            fixed.setdefault(name, {})[spelled(declared.definition[name])] = None
+        for name in probe.effective(call):
+            fixed.setdefault(name, {})[spelled(probe.setting(call, name))] = None
+    signed = signatures(library, called[0][1])
     arguments = [
         Argument(
             name=parameter.name,
@@ -44,11 +45,12 @@ def api_facts(api: Api, library: Library, probes: Sequence[Probe]) -> ApiFacts |
         )
         for parameter in api.parameters
         if library.installed.has(parameter.versions)
+        if parameter.name in "".join(signed) or not _is_always_refused(parameter, ordinary)
     ]
     return ApiFacts(
         library=library.adapter.name,
         name=api.name,
-        signatures=signatures(library, called[0][1]),
+        signatures=signed,
         arguments=arguments,
         fixed={name: list(values) for name, values in fixed.items()},
     )
@@ -58,6 +60,13 @@ def _variations(call: Call, parameter: Parameter) -> Iterator[Call]:
     for argument in arguments_to_try(parameter, call.inputs):
         if argument != call[parameter.name]:
             yield replace(call, args={**call.args, parameter.name: argument})
+
+
+def _is_always_refused(parameter: Parameter, calls: Sequence[tuple[Probe, Call]]) -> bool:
+    """A record may name an argument only to declare that the API lacks it."""
+    varied = [each for _, call in calls for each in _variations(call, parameter)]
+    used = any(parameter.name in call.args for _, call in calls)
+    return not used and all(isinstance(each.declaration, Rejects) for each in varied)
 
 
 def _found_by_trial(parameter: Parameter, calls: Sequence[tuple[Probe, Call]]) -> str | None:
@@ -93,6 +102,7 @@ def effects(lead: Probe, library: Library, corpus: Sequence[Case], bench: Bench)
         if not covered and parameter.name not in base.args:
             telling = [c for c in _variations(base, parameter) if _tells(lead, base, c)]
             telling = [call for call in telling if not isinstance(call[parameter.name], list)]
+            telling.sort(key=lambda call: is_extreme(lead.value(call)))
             calls |= {call.label: call for call in telling[: _MOST_WORDS if parameter.words else 1]}
     return [
         Effect(

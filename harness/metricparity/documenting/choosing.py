@@ -21,7 +21,7 @@ def example_of(convention: str, meetings: Sequence[Meeting], ordinary: bool) -> 
     by_default_first = sorted(small, key=lambda meeting: not meeting.default)
     showing = (meeting for meeting in by_default_first if convention in meeting.causes)
     # An everyday difference is best shown with the values that it has every day.
-    usual = {_values(m, convention) for m in meetings if m.probe.is_ordinary and ordinary}
+    usual = {_values(m, convention) for m in meetings if m.typical and ordinary}
 
     def rank(meeting: Meeting) -> tuple[object, ...]:
         probe = meeting.probe
@@ -32,7 +32,7 @@ def example_of(convention: str, meetings: Sequence[Meeting], ordinary: bool) -> 
             len(meeting.causes),
             probe.origin == "drawn",
             ordinary and not _is_everyday(probe),
-            all(_is_extreme(probe.value(call)) for call in meeting.calls),
+            all(is_extreme(probe.value(call)) for call in meeting.calls),
             ordinary and probe.case.inputs.prediction == "logits",
             probe.origin != "own",
             probe.size,
@@ -48,7 +48,7 @@ def _values(meeting: Meeting, convention: str) -> tuple[object, ...]:
 def smallest(meetings: Sequence[Meeting], everyday: bool = False) -> Meeting | None:
     def rank(meeting: Meeting) -> tuple[object, ...]:
         probe = meeting.probe
-        dull = everyday and (not _is_everyday(probe) or _is_extreme(probe.value(meeting.source)))
+        dull = everyday and (not _is_everyday(probe) or is_extreme(probe.value(meeting.source)))
         return (
             not meeting.default,
             dull,
@@ -78,7 +78,7 @@ def lead(
             -min(len(computing), 2),
             probe.origin == "drawn",
             any(call.defects for call in computing),
-            _is_extreme(probe.case.value) or any(_is_extreme(probe.value(c)) for c in computing),
+            is_extreme(probe.case.value) or any(is_extreme(probe.value(c)) for c in computing),
         )
 
     def appeal(probe: Probe) -> tuple[object, ...]:
@@ -115,10 +115,12 @@ def _is_everyday(probe: Probe) -> bool:
     )
 
 
-def _is_extreme(value: Value) -> bool:
+def is_extreme(value: Value) -> bool:
     """Whether it is a number that hides how it came about."""
     numbers = list(_numbers(value))
-    return not all(map(math.isfinite, numbers)) or all(number in (0, 1) for number in numbers)
+    return not all(map(math.isfinite, numbers)) or all(
+        round(number, 4) in (0, 1) for number in numbers
+    )
 
 
 def _numbers(value: Value) -> Iterator[float]:

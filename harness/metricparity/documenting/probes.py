@@ -59,7 +59,7 @@ class Probe:
         return Wish(self.case.definition, self.case.stated, self.case.inputs)
 
     def call(self, library: Library, api: Api | None = None) -> Call | None:
-        """The library's direct call, or the like call of an API that is not the usual one."""
+        """The library's direct call, or the like call of another of its APIs."""
         return self._once(("call", library, api), lambda: self._call(library, api))
 
     def _once(self, key: object, make: Callable[[], _Made]) -> _Made:
@@ -70,7 +70,9 @@ class Probe:
     def _call(self, library: Library, api: Api | None) -> Call | None:
         if api is None:
             return library.adapter.direct_call(self._wish, library.installed)
-        args = api.arguments_for(self._wish, library.installed)
+        rows = (r for r in library.adapter.usual if r.api is api and r.metric == self.metric.name)
+        selecting = next((row.args for row in rows), {})
+        args = {**selecting, **api.arguments_for(self._wish, library.installed)}
         for parameter in api.parameters:
             if parameter.default is REQUIRED and parameter.name not in args:
                 options = arguments_to_try(parameter, self.case.inputs)
@@ -91,6 +93,13 @@ class Probe:
         except Meaningless:
             return None
         return None if isinstance(value, Bounds) else value
+
+    def effective(self, call: Call | None) -> Settings:
+        """The call's effective settings, and the name of its metric. Empty if it computes none."""
+        if declared := computed(call, self.metric):
+            definition = declared.definition
+            return {"metric": definition.metric.name, **definition.effective(self.case.inputs)}
+        return {}
 
     def setting(self, call: Call | None, convention: str) -> Setting:
         """The call's own value of a convention, or the name of its metric."""
@@ -168,8 +177,8 @@ def _required(api: Api, metric: Metric) -> set[str]:
 
 def probes_for(metric: Metric, corpus: Sequence[Case], libraries: Sequence[Library]) -> list[Probe]:
     """The metric's own cases first, and within each origin the smallest first."""
-    rows = (row for lib in libraries for row in lib.adapter.usual if row.metric == metric.name)
-    needed = sorted({name for row in rows for name in _required(row.api, metric)})
+    usual = (row for lib in libraries for row in lib.adapter.usual if row.metric == metric.name)
+    needed = sorted({name for row in usual for name in _required(row.api, metric)})
     probes: dict[object, Probe] = {}
 
     def add(name: str, given: Given, stated: Settings, like: Probe) -> None:

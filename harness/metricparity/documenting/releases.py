@@ -14,6 +14,8 @@ from metricparity.documenting.bench import Bench, Done
 from metricparity.documenting.probes import Probe, cured
 from metricparity.model.arrays import Given
 from metricparity.model.definition import Metric
+from metricparity.model.values import Bounds
+from metricparity.reference.evaluation import value_of
 from metricparity.reference.metrics import METRICS
 from metricparity.render.pages.facts import DefectFacts, VersionChange
 from metricparity.running.library import Library
@@ -113,4 +115,6 @@ def _when_fixed(done: Done) -> dict[str, Any]:
     call, probe = cured(done.planned.recipe.call), Probe(done.planned.case, "own")
     if isinstance(call.declaration, Rejects):
         return {"expected_error": str(call.declaration)}
-    return {"expected": probe.value(call) if computed(call, probe.metric) else probe.case.value}
+    declared = computed(call, probe.metric)
+    value = value_of(declared.definition, call.inputs) if declared else probe.case.value
+    return {"bounds": [value.low, value.high]} if isinstance(value, Bounds) else {"expected": value}

@@ -7,7 +7,6 @@ from itertools import combinations
 
 from metricparity.apis.api import Call
 from metricparity.apis.declarations import Rejects
-from metricparity.apis.likeness import computed
 from metricparity.cases.case import Case
 from metricparity.documenting import choosing
 from metricparity.documenting.arguments import effects
@@ -76,16 +75,20 @@ class Student:
                 best = choosing.example_of(name, each.conventions[name], reach == "ordinary")
                 if best:
                     alike = self._alike(best, name, having, pair)
-                    rank = (REACHES.index(reach), len(best.causes), -len(alike), place)
-                    found[name].append((rank, reach, best.probe, alike))
+                    order = (REACHES.index(reach), not best.default, len(best.causes))
+                    rank = (*order, -len(alike), place)
+                    found[name].append((rank, reach, best, alike))
         differences = []
         chosen = {name: min(options, key=lambda o: o[0]) for name, options in found.items()}
         for name in sorted(chosen, key=lambda n: (chosen[n][0][0], -len(found[n]), n)):
-            _, reach, probe, alike = chosen[name]
+            _, reach, best, alike = chosen[name]
+            probe, also = best.probe, [cause for cause in best.causes if cause != name]
             choices = {x.adapter.name: probe.choice(probe.call(x), name) for x in alike}
             example = self._bench.example(probe.case, alike)
             differences.append(
-                Difference(convention=name, reach=reach, choices=choices, example=example)
+                Difference(
+                    convention=name, reach=reach, choices=choices, example=example, also=also
+                )
             )
         lead = choosing.lead(self._probes, having, surveys.values())
         return Study(
@@ -103,13 +106,13 @@ class Student:
         probe = meeting.probe
 
         def joins(call: Call | None) -> bool:
-            sides = (meeting.source, meeting.target)
-            return (
-                probe.value(call) is not None
-                and probe.setting(call, convention) is not None
-                and probe.is_fair_to(call)
-                and any(set(probe.causes(side, call)) <= {convention} for side in sides)
-            )
+            if probe.value(call) is None or not probe.is_fair_to(call):
+                return False
+            for side in meeting.calls:
+                likeness, causes = probe.likeness(side, call), probe.causes(side, call)
+                if likeness and causes == (convention,) * (convention in likeness.conventions):
+                    return convention in probe.effective(call)
+            return False
 
         return [each for each in libraries if each in pair or joins(probe.call(each))]
 
@@ -121,15 +124,13 @@ class Student:
             if meeting.target and isinstance(meeting.target.declaration, Rejects):
                 by_reason[str(meeting.target.declaration)].append(meeting)
         for reason, meetings in by_reason.items():
-            forms = {
-                m.probe.sample.form for m in meetings if m.probe.sample and m.probe.is_ordinary
-            }
-            if best := choosing.smallest(meetings, everyday=bool(forms)):
-                run = self._bench.duel if forms else self._bench.example
+            ordinary = any(meeting.typical for meeting in meetings)
+            if best := choosing.smallest(meetings, everyday=ordinary):
+                run = self._bench.duel if ordinary else self._bench.example
                 yield Refusal(
                     library=library.adapter.name,
                     reason=reason,
-                    ordinary=bool(forms),
+                    ordinary=ordinary,
                     example=run(best.probe.case, pair),
                 )
 
@@ -178,10 +179,10 @@ def _reading(probe: Probe, call: Call | None, differing: Sequence[str]) -> Readi
         return Reading(outcome="no-call")
     if isinstance(call.declaration, Rejects):
         return Reading(outcome="raises", api=call.api.name, reason=str(call.declaration))
-    declared = computed(call, probe.metric)
-    if declared is None:
+    if not (effective := probe.effective(call)):
         return Reading(outcome="undeclared", api=call.api.name)
-    effective = {"metric", *declared.definition.effective(probe.case.inputs)}
-    settings = {n: spelled(probe.setting(call, n)) for n in differing if n in effective}
+    settings = {name: spelled(effective[name]) for name in differing if name in effective}
+    if settings.get("metric") == probe.metric.name:
+        del settings["metric"]
     defects = [d.id for d in call.defects if probe.causes(call.without(d), call)]
     return Reading(outcome="computes", api=call.api.name, settings=settings, defects=defects)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from metricparity.apis.api import Api, Call
-from metricparity.apis.declarations import Defect
+from metricparity.apis.declarations import Defect, Rejects
 from metricparity.documenting.probes import Probe, cured
 from metricparity.model.definition import Metric
 from metricparity.render.pages.facts import REACHES, Reach, Standing, Status
@@ -20,6 +20,8 @@ class Meeting:
     source: Call
     target: Call | None
     default: bool
+    typical: bool
+    """Whether the input is ordinary, and of a kind that the source's API is meant for."""
 
     @property
     def causes(self) -> tuple[str, ...]:
@@ -43,7 +45,7 @@ class Meeting:
     def reach(self, shows: bool) -> Reach:
         if not self.default:
             return "arguments"
-        return "ordinary" if shows and self.probe.is_ordinary else "special"
+        return "ordinary" if shows and self.typical else "special"
 
 
 @dataclass
@@ -61,7 +63,7 @@ class Survey:
         reaches: dict[str, Reach] = {}
         for name, meetings in self.conventions.items():
             showing = [m for m in meetings if m.probe.sample and name in m.causes]
-            moved[name] = sum(10 if m.probe.is_ordinary else 1 for m in showing)
+            moved[name] = sum(10 if m.typical else 1 for m in showing)
             found = {m.reach(True) for m in showing} | {m.reach(False) for m in meetings}
             reaches[name] = min(found, key=REACHES.index)
         order = sorted(reaches, key=lambda n: (REACHES.index(reaches[n]), -moved[n], n))
@@ -71,19 +73,24 @@ class Survey:
 def survey(
     probes: Sequence[Probe], source: Library, target: Library, api: Api | None = None
 ) -> Survey:
-    """Of the source's usual calls, or of those of one API."""
-    found = Survey()
+    """Of the source's usual calls, or of one API on all the input that it takes."""
+    found, is_usual = Survey(), api in usual_apis(source, probes[0].metric)
     for probe in probes:
-        ours, theirs = _call_of(probe, source, api), probe.call(target)
+        usual, theirs = probe.call(source), probe.call(target)
+        meant = api is None or (usual is not None and usual.api is api)
+        ours = usual if meant else probe.call(source, api)
         likeness = probe.likeness(ours, theirs)
         if ours is None or likeness is None or not probe.is_fair_to(ours, theirs):
             continue
-        meeting = Meeting(probe, ours, theirs, probe.is_default_for(ours, theirs))
+        typical = probe.is_ordinary and (meant or not is_usual)
+        meeting = Meeting(probe, ours, theirs, probe.is_default_for(ours, theirs), typical)
         found.meetings.append(meeting)
         for defect in sorted(meeting.defects, key=lambda defect: defect.id):
             found.defects[defect].append(meeting)
-        for name in likeness.conventions:
-            if all(probe.setting(c, name) == probe.setting(cured(c), name) for c in meeting.calls):
+        healthy = probe.likeness(cured(ours), theirs and cured(theirs)) if meeting.defects else None
+        # The conventions of two different formulas cannot be set against each other.
+        for name in ["metric"] if "metric" in likeness.conventions else likeness.conventions:
+            if name in (healthy or likeness).conventions:
                 found.conventions[name].append(meeting)
         refuses = likeness.outcome not in ("same", "differs")
         if refuses and meeting.default and not (theirs and theirs.defects):
@@ -91,15 +98,8 @@ def survey(
     return found
 
 
-def _call_of(probe: Probe, library: Library, api: Api | None) -> Call | None:
-    if api is None or api not in usual_apis(library, probe.metric):
-        return probe.call(library, api)
-    call = probe.call(library)
-    return call if call and call.api is api else None
-
-
 def usual_apis(library: Library, metric: Metric) -> list[Api]:
-    """Where two rows name an API for the same input, the later one serves older releases."""
+
     rows = (row for row in library.adapter.usual if row.metric == metric.name)
     return list(dict.fromkeys(row.api for row in rows if library.installed.has(row.api.versions)))
 
@@ -116,20 +116,24 @@ def standings(probes: Sequence[Probe], source: Library, target: Library) -> Iter
     metric = probes[0].metric
     for api in apis_for(source, metric):
         found = survey(probes, source, target, api)
-        called = [m.target.api.name for m in found.meetings if m.target]
+        called = [m.target.api.name for m in found.meetings if m.target and m.typical]
         counterparts = [each.name for each in usual_apis(target, metric)]
-        if not found.meetings and api in usual_apis(source, metric) and counterparts:
-            continue  # It is usual only in other releases.
         conventions = found.ranked()
         refused = _widest(m.reach(True) for m in found.refusals)
         defects = _widest(
-            m.reach(m.probe.is_ordinary and m.is_moved_by(defect))
+            m.reach(m.typical and m.is_moved_by(defect))
             for defect, meetings in found.defects.items()
             for m in meetings
         )
-        reaches = {*conventions.values(), refused, defects} - {None, "arguments"}
+        # An error on rare input is listed, but it changes no number without notice.
+        loud = all(m.target and isinstance(m.target.declaration, Rejects) for m in found.refusals)
+        reaches = {
+            *conventions.values(),
+            defects,
+            None if refused == "special" and loud else refused,
+        }
         # With no probe to go by, nothing shows that the two are alike.
-        alike = not reaches and any(meeting.default for meeting in found.meetings)
+        alike = reaches <= {None, "arguments"} and any(m.default for m in found.meetings)
         status: Status = "same" if alike else "differs by default"
         yield Standing(
             library=source.adapter.name,

@@ -53,6 +53,8 @@ class Difference(Record):
     """Each library's, in the example."""
     example: Example | None = None
     """None where no known input makes the difference show in the number."""
+    also: list[Name] = Field(default_factory=list)
+    """What else parts the example's outputs, where it has no walk that says so."""
 
 
 class Refusal(Record):
@@ -94,7 +96,7 @@ class Study(Record):
     """One metric in two libraries, or in all that have it."""
 
     libraries: list[Name]
-    lead: Example | None
+    lead: Example | None = None
     differences: list[Difference] = Field(default_factory=list)
     """The most important first."""
     kinds: list[Kind] = Field(default_factory=list)
@@ -147,7 +149,7 @@ class MetricFacts(Record):
     summaries: dict[str, str]
     """A sentence on each of its conventions."""
     apis: list[ApiFacts]
-    overview: Study | None
+    overview: Study | None = None
     pairs: list[Study]
     standings: list[Standing]
     changes: list[VersionChange]
@@ -162,6 +164,8 @@ class DefectFacts(Record):
     metrics: list[Name] = Field(min_length=1)
     call: Ran
     expected: Number = None
+    bounds: tuple[Number, Number] | None = None
+    """In place of `expected`, where rounding leaves that open."""
     expected_error: str | None = None
     seen_in: list[str]
     absent_from: list[str]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from metricparity.model.conventions import Convention, spelled
+from metricparity.model.values import Value
 from metricparity.reference.metrics import METRICS
 from metricparity.render import values
 from metricparity.render.markdown import code_span, escaped, table
@@ -122,8 +123,19 @@ class Lists(Pieces):
         yield from self.script(defect.call)
         if defect.expected_error:
             expected = self.say("an error, since {reason}", reason=self.tell(defect.expected_error))
+        elif defect.bounds:
+            low, high = (code_span(values.shown(end, 6)) for end in defect.bounds)
+            expected = self.say("from {low} to {high}, by rounding", low=low, high=high)
         else:
             expected = code_span(values.shown(defect.expected, 6))
+        actual = self.outcome(defect.call, 6)
+        if "..." in expected and (cells := list(_cells(defect.expected, defect.call.value))[:4]):
+            expected, actual = (
+                self.listed(
+                    code_span(f"result{at} = {values.shown(pair[side], 6)}") for at, pair in cells
+                )
+                for side in (0, 1)
+            )
         everywhere = (*self.facts.environments, *self.facts.other_releases)
         packages = (
             f"{name} {version}"
@@ -133,10 +145,19 @@ class Lists(Pieces):
         )
         facts = {
             self.say("Expected"): expected,
-            self.say("Actual"): self.outcome(defect.call, 6),
+            self.say("Actual"): actual,
             self.say("APIs"): self.listed(map(code_span, defect.apis)),
             self.say("Environment"): self.listed(map(escaped, packages)),
             self.say("Seen in"): self.listed(map(escaped, defect.seen_in)),
             self.say("Not seen in"): self.listed(map(escaped, defect.absent_from)),
         }
         yield "\n".join(f"- {self.labelled(name, text)}" for name, text in facts.items() if text)
+
+
+def _cells(one: Value, other: Value, at: str = "") -> Iterator[tuple[str, tuple[Value, Value]]]:
+    """Where two values that are too large to show differ."""
+    if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
+        for index, pair in enumerate(zip(one, other, strict=True)):
+            yield from _cells(*pair, f"{at}[{index}]")
+    elif at and one != other:
+        yield at, (one, other)

@@ -1,6 +1,7 @@
 """The page for someone who ports one metric from a source library to a target."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from metricparity.recipes.source import literal
 from metricparity.render.markdown import code_span, table
@@ -13,6 +14,11 @@ _MOST_REFUSALS = 3
 
 
 class PairPage(Sections):
+    @cached_property
+    def _excuses(self) -> set[str | None]:
+        """The reasons for having no recipe that the page has given so far."""
+        return set()
+
     @property
     def source(self) -> str:
         return self.libraries[0]
@@ -62,8 +68,7 @@ class PairPage(Sections):
             )
         elif status == "same":
             gist = self.say(
-                "The default calls have one definition on every input that {source} takes.",
-                **self.names,
+                "The default calls have one definition on every input that both take.",
             )
         elif lead and len(calls := in_order(lead, self.libraries)) == 2 and self._apart(lead):
             digits = digits_of(calls) if calls[1].value is not None else 4
@@ -125,13 +130,15 @@ class PairPage(Sections):
             if recipe := lead.recipe_in(taker):
                 names = {"source": self.title(giver), "target": self.title(taker)}
                 yield "### " + self.say("To get {source}'s number from {target}", **names)
+                self._excuses.add(recipe.reason)
                 yield self.recipe(recipe)
                 yield from self.script(recipe)
 
     def _port(self, example: Example) -> Iterator[str]:
         recipes = [each for name in self.libraries[::-1] if (each := example.recipe_in(name))]
         port = example.recipe_in(self.target)
-        if port:
+        if port and (port.label or port.reason not in self._excuses):
+            self._excuses.add(port.reason)
             label = self.say("To get {source}'s number from {target}", **self.names)
             yield self.labelled(f"*{label}*", self.recipe(port))
         scripts: list[str] = []
@@ -173,7 +180,7 @@ class PairPage(Sections):
         yield "## " + self.say("Input that {target} does not take", **self.names)
         full = [each for each in refusals if each.ordinary][:_MOST_REFUSALS]
         for refusal in full:
-            yield f"### {self._sentence_case(refusal.reason)}"
+            yield f"### {self.labelled(self.title(self.target), self.tell(refusal.reason))}"
             yield self.inputs(refusal.example.case)
             rows = (
                 [self.title(call.library), code_span(call.label or ""), self.outcome(call)]
@@ -196,9 +203,6 @@ class PairPage(Sections):
             )
             yield table([self.say("Why"), self.say("Input"), *self.names.values()], rows)
 
-    def _sentence_case(self, reason: str) -> str:
-        return self.labelled(self.title(self.target), self.tell(reason))
-
     def _arguments(self) -> Iterator[str]:
         sides = [[api for api in self.apis if api.library == name] for name in self.having]
         arguments = [argument for apis in sides for api in apis for argument in api.arguments]
@@ -209,10 +213,13 @@ class PairPage(Sections):
             [*(self._setters(apis, name) for apis in sides), self._sets(name)]
             for name in dict.fromkeys(a.convention for a in arguments if a.convention)
         ]
-        rows += [
-            [*(self._named(apis, name) for apis in sides), self.say("no single convention")]
-            for name in dict.fromkeys(a.name for a in arguments if not a.convention)
-        ]
+        if any(argument.convention is None for argument in arguments):
+            rows.append(
+                [
+                    *(self._setters(apis, None) for apis in sides),
+                    self.say("the form of the input, or several things at once"),
+                ]
+            )
         yield table([*map(self.title, self.having), self.say("What it sets")], rows)
         if effects := [
             e for name in self.having for e in self.study.effects if e.call.library == name
@@ -235,23 +242,16 @@ class PairPage(Sections):
             return self.say("which metric is computed")
         return self.labelled(self.convention(convention), self.summary_of(convention))
 
-    def _setters(self, apis: Sequence[ApiFacts], convention: str) -> str:
+    def _setters(self, apis: Sequence[ApiFacts], convention: str | None) -> str:
         if found := [(api, a) for api in apis for a in api.arguments if a.convention == convention]:
             return self._spelled(found, apis)
-        fixed = dict.fromkeys(value for api in apis for value in api.fixed.get(convention, ()))
+        fixed = dict.fromkeys(
+            value for api in apis for value in api.fixed.get(convention or "", ())
+        )
         if not fixed:
             return self.say("no argument")
         values = self.say(" or ").join(map(code_span, fixed))
         return self.say("no argument; it is {values}", values=values)
-
-    def _named(self, apis: Sequence[ApiFacts], name: str) -> str:
-        found = [
-            (api, a)
-            for api in apis
-            for a in api.arguments
-            if (a.name, a.convention) == (name, None)
-        ]
-        return self._spelled(found, apis) if found else self.say("no argument")
 
     def _spelled(self, found: Sequence[tuple[ApiFacts, Argument]], apis: Sequence[ApiFacts]) -> str:
         owners: dict[str, list[str]] = {}

@@ -170,9 +170,9 @@ class Pieces:
 
 
 def digits_of(calls: Iterable[Ran]) -> int:
-    """Four places, or as many as it takes to show a real difference."""
+    """Four places, or as many as it takes to show the largest difference."""
     gaps = (distance(one.value, other.value) for one, other in combinations(calls, 2))
-    return values.digits_for([gap for gap in gaps if gap and gap > 1e-12])
+    return values.digits_for([max(filter(None, gaps), default=None)])
 
 
 def in_order(example: Example, libraries: Sequence[str]) -> list[Ran]:

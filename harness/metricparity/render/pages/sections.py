@@ -55,7 +55,7 @@ class Sections(Pieces):
         yield f"### {self.convention(name)}"
         yield self.words.sentences(
             self.summary_of(name),
-            self.say("The default calls agree in this; these are given the same request.")
+            self.say("It shows only when both calls are given arguments.")
             if difference.reach == "arguments"
             else "",
         )
@@ -70,6 +70,9 @@ class Sections(Pieces):
                 label = code_span(call.label or "")
                 rows.append([self.title(call.library), setting, label, self.outcome(call, digits)])
         yield table([self.say("Library"), self.say("Choice"), *self.call_and_output()], rows)
+        if difference.also:
+            also = self.listed(map(self.convention, difference.also))
+            yield self.say("These outputs also differ in {conventions}.", conventions=also)
 
     def call_and_output(self) -> list[str]:
         return [self.say("Call"), self.say("Output")]
@@ -112,7 +115,9 @@ class Sections(Pieces):
             return self.say("no such call")
         several = sum(api.library == library for api in self.apis) > 1
         parts = [code_span(reading.api or "")] * several
-        if reading.outcome == "raises":
+        if reading.outcome == "raises" and len(self.having) > 2:
+            parts = [self.say("raises")]
+        elif reading.outcome == "raises":
             parts.append(self.say("raises: {reason}", reason=self.tell(reading.reason or "")))
         elif reading.outcome == "undeclared":
             parts.append(self.say("no definition describes the result"))
@@ -120,8 +125,9 @@ class Sections(Pieces):
             parts += [code_span(f"{name}={value}") for name, value in reading.settings.items()]
             parts += [self.say("defect {link}", link=self.defect(d)) for d in reading.defects]
             if not (reading.settings or reading.defects):
-                computing = sum(each.outcome == "computes" for each in kind.readings.values())
-                parts.append(self.say("alike") if computing > 1 else self.say("computes it"))
+                computing = [r for r in kind.readings.values() if r.outcome == "computes"]
+                alike = len(computing) > 1 and not any(r.settings or r.defects for r in computing)
+                parts.append(self.say("alike") if alike else self.say("computes it"))
         return "<br>".join(parts)
 
     def defects(self) -> Iterator[str]:
@@ -167,17 +173,21 @@ class Sections(Pieces):
             digits = digits_of([before, after])
             cured = [name for name in before.defects if name not in after.defects]
             came = [name for name in after.defects if name not in before.defects]
-            refusal = next((r.reason for r in (before, after) if r.verdict == "rejects"), None)
+            labels = dict.fromkeys(code_span(ran.label) for ran in (before, after) if ran.label)
+            refusals = [ran for ran in (before, after) if ran.verdict == "rejects"]
             why = [
                 *(self.say("fixes {link}", link=self.defect(name)) for name in cured),
                 *(self.say("brings {link}", link=self.defect(name)) for name in came),
                 *([] if cured or came else [self.choices(change.changes, self.metric.summaries)]),
-                self.tell(refusal or ""),
+                *(
+                    self.say("the error's cause: {reason}", reason=self.tell(r.reason or ""))
+                    for r in refusals
+                ),
             ]
             rows.append(
                 [
                     f"{self.title(after.library)} {escaped(f'{before.version} → {after.version}')}",
-                    f"{code_span(after.label or before.label or '')}<br>{escaped(change.case.id)}",
+                    f"{' → '.join(labels)}<br>{escaped(change.case.id)}",
                     self.outcome(before, digits),
                     self.outcome(after, digits),
                     "<br>".join(filter(None, why)),

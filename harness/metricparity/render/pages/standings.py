@@ -29,8 +29,8 @@ class PairIndex(Pieces):
         yield "# " + self.say("From {source} to {target}", **names)
         yield self.say(
             "Each metric API of {source}, beside the call that someone porting it to {target} "
-            "would write. *Same* means one definition on every kind of input that {source} takes, "
-            "not one number on an example.",
+            "would write. *Same* means one definition on every kind of input that both take, "
+            "not one number on an example, and that {target} takes the same ordinary input.",
             **names,
         )
         yield self.say(

@@ -27,13 +27,18 @@ def catalogue(language: str) -> Mapping[str, str]:
     return {k: v for file in files for k, v in tomllib.loads(file.read_text("utf-8")).items()}
 
 
+def fixed_parts(pattern: str) -> list[str]:
+    """A key that starts with ~ is a pattern, for text that is put together during a run."""
+    return re.split(r"\{\w+\}", pattern[1:])
+
+
 @cache
 def _patterns(language: str) -> list[tuple[re.Pattern[str], str]]:
-    """The entries for text that is put together during a run, the most specific first."""
+    """The most specific first."""
     keys = (key for key in catalogue(language) if key.startswith("~"))
     return [
         (re.compile(_SLOT.sub(r"(?P<\1>.+?)", re.escape(key[1:]))), key)
-        for key in sorted(keys, key=lambda key: -len(re.sub(r"\{\w+\}", "", key)))
+        for key in sorted(keys, key=lambda key: -sum(map(len, fixed_parts(key))))
     ]
 
 
@@ -82,9 +87,9 @@ class Words:
         return self.say(", ").join(items)
 
     def sentences(self, *parts: str) -> str:
-        return self.say("{one} {other}", one="\0", other="\0").strip("\0").join(filter(None, parts))
+        return self.say(" ").join(filter(None, parts))
 
 
 def _spaced(piece: str) -> str:
     """Escaped, with the spaces that part it from code on either side."""
-    return " " * piece.startswith(" ") + escaped(piece) + " " * (piece.strip() < piece.lstrip())
+    return re.sub(r"(?s)\S(?:.*\S)?", lambda text: escaped(text[0]), re.sub(r"\s+", " ", piece))
