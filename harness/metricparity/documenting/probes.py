@@ -200,8 +200,8 @@ def probes_for(metric: Metric, corpus: Sequence[Case], libraries: Sequence[Libra
     blank = replace(related[0], tags=())
     for number, given in enumerate(_drawn(metric.takes)):
         add(f"drawn-{number}", given, {}, Probe(blank, "drawn"))
-    for own in [p for p in probes.values() if p.origin == "own" and not p.case.stated]:
-        name, given = own.case.id.removeprefix(f"{metric.name}/"), _given(own.case)
+    for plain in [p for p in probes.values() if p.origin == "own" and not p.case.stated]:
+        name, given = plain.case.id.removeprefix(f"{metric.name}/"), _given(plain.case)
         if given.sample_weight is None and given.batch_size is None:
             like, rows = Probe(blank, "drawn"), len(given.y_true)
             add(f"{name}, weighted", replace(given, sample_weight=np.arange(rows) + 1.0), {}, like)

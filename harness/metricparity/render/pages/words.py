@@ -32,12 +32,17 @@ def fixed_parts(pattern: str) -> list[str]:
     return re.split(r"\{\w+\}", pattern[1:])
 
 
+def _group(slot: re.Match[str]) -> str:
+    """Code is one word, so that a pattern cannot pass off a sentence as translated."""
+    return f"(?P<{slot[1]}>.+)" if slot[1] in ("text", "alternatives") else rf"(?P<{slot[1]}>\S+)"
+
+
 @cache
 def _patterns(language: str) -> list[tuple[re.Pattern[str], str]]:
     """The most specific first."""
     keys = (key for key in catalogue(language) if key.startswith("~"))
     return [
-        (re.compile(_SLOT.sub(r"(?P<\1>.+?)", re.escape(key[1:]))), key)
+        (re.compile(_SLOT.sub(_group, re.escape(key[1:]))), key)
         for key in sorted(keys, key=lambda key: -sum(map(len, fixed_parts(key))))
     ]
 
