@@ -1,6 +1,7 @@
 """Rewrites the generated files: the schema for editors, tox's matrix, and reports/ from a real run.
 
-It needs every checked release, and evaluate's scripts. Usage: python scripts/regenerate.py
+It needs every checked release, and evaluate's scripts. With --render it runs nothing, and rewrites
+the matrix and the pages from the committed record. Usage: python scripts/regenerate.py [--render]
 """
 
 import json
@@ -11,11 +12,20 @@ from pathlib import Path
 import metricparity
 from metricparity.adapters import ADAPTERS
 from metricparity.cases.schema import json_schema
+from metricparity.documenting import Request, document
+from metricparity.documenting.selection import Selection
 from metricparity.files import write_whole
 from metricparity.gate.saved import update_file
 from metricparity.render import Run
+from metricparity.render.pages import pages
+from metricparity.render.pages.facts import DocumentedRun
+from metricparity.render.pages.words import Words
+from metricparity.running.settings import Settings
 
 ROOT = Path(__file__).parents[1]
+REPORTS = ROOT / "reports"
+RECORD = REPORTS / "run.json.gz"
+PAIR = ("tensorflow", "mindspore")
 RELEASES = [f"{a.name}-{release.version}" for a in ADAPTERS.values() for release in a.releases]
 
 
@@ -32,17 +42,48 @@ def clean_run(libraries: list[str]) -> Run:
     return record
 
 
-def main() -> None:
+def documented(matrix: Run) -> DocumentedRun:
+    """The matrix's record, with what the pages say added to it."""
+    run = document(Request.of(Selection()), Settings.load().options())
+    assert run.pages
+    problems = [f"{title}: {reason}" for title, reason in run.pages.left_out.items()]
+    problems += [f"{r.case} in {r.environment}: {r.verdict}: {r.reason}" for r in run.failures()]
+    if problems:
+        sys.exit("\n".join(problems))
+    return DocumentedRun(**dict(matrix), pages=run.pages)
+
+
+def committed_pages(record: DocumentedRun) -> dict[str, str]:
+    """Each page by its path under reports/."""
+    assert record.pages
+    by_language = {
+        "en": pages(record.pages, Words("en"), [PAIR], overviews=True),
+        "zh": Selection.of(*PAIR).pages(record.pages, Words("zh")),
+    }
+    return {f"{lang}/{n}": text for lang, each in by_language.items() for n, text in each.items()}
+
+
+def render() -> None:
+    record = Selection().read(RECORD)
+    write_whole(REPORTS / "matrix.html", Run.model_validate(dict(record)).to_html())
+    written = {REPORTS / name: text for name, text in committed_pages(record).items()}
+    for path, text in written.items():
+        write_whole(path, text)
+    for path in set(REPORTS.glob("*/**/*.md")) - written.keys():
+        path.unlink()
+
+
+def regenerate() -> None:
     write_whole(ROOT / "docs/case.schema.json", json.dumps(json_schema(), indent=1) + "\n")
     write_tox_matrix()
-    record = clean_run(list(ADAPTERS))
-    write_whole(ROOT / "reports/run.json.gz", record.to_json())
-    write_whole(ROOT / "reports/matrix.md", record.to_markdown())
-    write_whole(ROOT / "reports/matrix.html", record.to_html())
+    write_whole(RECORD, documented(clean_run(list(ADAPTERS))).to_json())
+    render()
     every = clean_run(RELEASES)
     ids = {case.id for case in every.cases}
-    print(update_file(ROOT / "reports/baseline.json", every, ids, prune=True)[1])
+    print(update_file(REPORTS / "baseline.json", every, ids, prune=True)[1])
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:] not in ([], ["--render"]):
+        sys.exit(__doc__)
+    (render if sys.argv[1:] else regenerate)()

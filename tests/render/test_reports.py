@@ -2,6 +2,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from metricparity.cases.reader import read_cases
+from metricparity.gate.saved import read_record
 from metricparity.record import FAILURES
 from metricparity.render import Run
 from metricparity.render.html.page import unpacked
@@ -12,11 +13,7 @@ from tests.support import ROOT
 
 @pytest.fixture(scope="module")
 def committed():
-    return Run.model_validate_json((ROOT / "reports/run.json").read_bytes())
-
-
-def test_the_committed_matrix_renders_from_the_committed_record(committed):
-    assert (ROOT / "reports/matrix.md").read_text(encoding="utf-8") == committed.to_markdown()
+    return Run.model_validate(dict(read_record(ROOT / "reports/run.json.gz")))
 
 
 def test_the_committed_page_renders_from_the_committed_record(committed):
@@ -24,6 +21,10 @@ def test_the_committed_page_renders_from_the_committed_record(committed):
     stale = unpacked(page) != unpacked(committed.to_html())
     assert not stale, "run scripts/regenerate.py"
     assert len(page.encode()) < 1_500_000
+
+
+def test_the_reports_stay_under_five_megabytes():
+    assert sum(f.stat().st_size for f in (ROOT / "reports").rglob("*") if f.is_file()) < 5_000_000
 
 
 def test_the_committed_record_is_a_clean_run_of_todays_corpus(committed, corpus):

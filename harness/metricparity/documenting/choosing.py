@@ -34,7 +34,6 @@ def example_of(convention: str, meetings: Sequence[Meeting], ordinary: bool) -> 
             ordinary and not _is_everyday(probe),
             all(is_extreme(probe.value(call)) for call in meeting.calls),
             ordinary and probe.case.inputs.prediction == "logits",
-            probe.origin != "own",
             probe.size,
         )
 

@@ -88,7 +88,12 @@ class Selection:
         names = {metric.name for metric in self.metrics}
         if lacking := names - {metric.name for metric in facts.metrics}:
             raise InputError(f"no library in this run has an API for {min(lacking)}.")
-        metrics = [metric for metric in facts.metrics if metric.name in names or not names]
+        metrics = [
+            metric
+            for metric in facts.metrics
+            if metric.name in names or not names
+            if any(api.library in kept for api in metric.apis)
+        ]
         shown = {name for metric in metrics for study in metric.pairs for name in study.defects}
         defects = [d for d in facts.defects if not names or names & {*d.metrics} or d.id in shown]
         return facts.model_copy(

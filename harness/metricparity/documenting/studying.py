@@ -141,7 +141,7 @@ class Student:
                 m
                 for m in meetings
                 if m.target and not m.probe.sample and m.is_moved_by(defect)
-                if m.probe.value(cured(m.target)) is not None
+                if all(m.probe.value(cured(call)) is not None for call in m.calls)
                 if not m.probe.causes(cured(m.source), cured(m.target))
             ]
             silent = [meeting for meeting in alone if meeting.causes]

@@ -132,8 +132,9 @@ def standings(probes: Sequence[Probe], source: Library, target: Library) -> Iter
             defects,
             None if refused == "special" and loud else refused,
         }
-        # With no probe to go by, nothing shows that the two are alike.
-        alike = reaches <= {None, "arguments"} and any(m.default for m in found.meetings)
+        # Nothing shows that the two are alike unless both take some ordinary input.
+        met = any(m.default and m.typical for m in found.meetings)
+        alike = met and reaches <= {None, "arguments"}
         status: Status = "same" if alike else "differs by default"
         yield Standing(
             library=source.adapter.name,

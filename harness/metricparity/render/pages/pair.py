@@ -155,8 +155,8 @@ class PairPage(Sections):
         for difference in differences:
             if example := difference.example:
                 yield from self.difference(difference, example)
-                yield from self._steps(example)
                 if example.case.id not in scripted:
+                    yield from self._steps(example)
                     yield from self._port(example)
                 scripted.add(example.case.id)
         if unseen := [difference for difference in differences if not difference.example]:
@@ -213,14 +213,17 @@ class PairPage(Sections):
             [*(self._setters(apis, name) for apis in sides), self._sets(name)]
             for name in dict.fromkeys(a.convention for a in arguments if a.convention)
         ]
-        if any(argument.convention is None for argument in arguments):
-            rows.append(
-                [
-                    *(self._setters(apis, None) for apis in sides),
-                    self.say("the form of the input, or several things at once"),
-                ]
-            )
-        yield table([*map(self.title, self.having), self.say("What it sets")], rows)
+        if rows:
+            yield table([*map(self.title, self.having), self.say("What it sets")], rows)
+        for library, apis in zip(self.having, sides, strict=True):
+            if rest := dict.fromkeys(
+                a.name for api in apis for a in api.arguments if not a.convention
+            ):
+                yield self.say(
+                    "Arguments of {library} that stand for no single convention: {arguments}.",
+                    library=self.title(library),
+                    arguments=self.listed(map(code_span, rest)),
+                )
         if effects := [
             e for name in self.having for e in self.study.effects if e.call.library == name
         ]:
@@ -242,12 +245,10 @@ class PairPage(Sections):
             return self.say("which metric is computed")
         return self.labelled(self.convention(convention), self.summary_of(convention))
 
-    def _setters(self, apis: Sequence[ApiFacts], convention: str | None) -> str:
+    def _setters(self, apis: Sequence[ApiFacts], convention: str) -> str:
         if found := [(api, a) for api in apis for a in api.arguments if a.convention == convention]:
             return self._spelled(found, apis)
-        fixed = dict.fromkeys(
-            value for api in apis for value in api.fixed.get(convention or "", ())
-        )
+        fixed = dict.fromkeys(value for api in apis for value in api.fixed.get(convention, ()))
         if not fixed:
             return self.say("no argument")
         values = self.say(" or ").join(map(code_span, fixed))

@@ -31,6 +31,9 @@ class Sections(Pieces):
         self.apis = [api for name in libraries for api in metric.apis if api.library == name]
         self.having = list(dict.fromkeys(api.library for api in self.apis))
 
+    def is_lead(self, example: Example) -> bool:
+        return self.study.lead is not None and example.case.id == self.study.lead.case.id
+
     def formula(self) -> str:
         return self.labelled(f"**{self.say('Formula')}**", self.tell(self.metric.formula))
 
@@ -59,7 +62,11 @@ class Sections(Pieces):
             if difference.reach == "arguments"
             else "",
         )
-        yield self.inputs(example.case)
+        yield (
+            self.say("In the first example:")
+            if self.is_lead(example)
+            else self.inputs(example.case)
+        )
         calls = in_order(example, self.libraries)
         digits, rows, told = digits_of(calls), [], set()
         for call in calls:
@@ -203,4 +210,5 @@ class Sections(Pieces):
     def closing(self) -> Iterator[str]:
         yield from self.defects()
         yield from self.changes()
-        yield from self.releases(self.libraries)
+        recipes = self.study.lead.recipes if self.study.lead else []
+        yield from self.releases([*self.having, *(each.library for each in recipes if each.label)])

@@ -1,0 +1,66 @@
+"""Same, differs by default, or no equivalent."""
+
+import pytest
+
+from metricparity.adapters import ADAPTERS
+from metricparity.apis.api import Call
+from metricparity.apis.likeness import likeness
+from metricparity.apis.parameters import Wish
+from metricparity.generating.cases import seeded_cases
+from metricparity.reference.metrics import METRICS
+
+
+def standing(documented, library, api, target, metric):
+    (facts,) = (each for each in documented.pages.metrics if each.name == metric)
+    (found,) = (
+        s for s in facts.standings if (s.library, s.api, s.target) == (library, api, target)
+    )
+    return found
+
+
+@pytest.mark.parametrize(
+    ("library", "api", "target", "metric", "convention", "reach"),
+    [
+        ("tensorflow", "Precision", "mindspore", "precision", "average", "ordinary"),
+        ("tensorflow", "MeanAbsoluteError", "mindspore", "mae", "multioutput", "ordinary"),
+        ("tensorflow", "AUC", "scikit-learn", "roc_auc", "thresholds", "ordinary"),
+        ("tensorflow", "MeanAbsolutePercentageError", "scikit-learn", "mape", "scale", "ordinary"),
+        # Equal on every unweighted example.
+        ("tensorflow", "CategoricalAccuracy", "mindspore", "accuracy", "weights", "special"),
+        # Equal on the label vectors for which it is the usual call.
+        ("tensorflow", "Accuracy", "scikit-learn", "accuracy", "unit", "special"),
+    ],
+)
+def test_known_differences(documented, library, api, target, metric, convention, reach):
+    found = standing(documented, library, api, target, metric)
+    assert (found.status, found.conventions[convention]) == ("differs by default", reach)
+
+
+def test_a_wrapper_is_the_same_and_a_missing_metric_has_no_equivalent(documented):
+    assert standing(documented, "scikit-learn", "f1_score", "evaluate", "f1").status == "same"
+    assert (
+        standing(documented, "tensorflow", "Hinge", "mindspore", "hinge").status == "no equivalent"
+    )
+
+
+def test_apis_that_share_no_input_are_not_the_same(documented):
+    names = ("mindspore", "Top5CategoricalAccuracy", "scikit-learn", "top_k_accuracy")
+    assert standing(documented, *names).status == "differs by default"
+
+
+def test_generated_inputs_part_no_apis_that_are_called_the_same(documented):
+    for facts in documented.pages.metrics:
+        metric = METRICS[facts.name]
+        same = [each for each in facts.standings if each.status == "same"]
+        cases = seeded_cases(0, 150, [metric], []) if same else []
+        for each in same:
+            source, target = ADAPTERS[each.library], ADAPTERS[each.target]
+            api, outcomes = source.apis[each.api], set()
+            for case in cases:
+                wish = Wish(metric.define(case.inputs, {}), {}, case.inputs)
+                args = api.arguments_for(wish, source.as_default)
+                ours = Call(api, args, case.inputs, source.as_default)
+                found = likeness(ours, target.direct_call(wish, target.as_default), metric)
+                outcomes.add(found and found.outcome)
+            assert "same" in outcomes, each
+            assert "differs" not in outcomes, each
