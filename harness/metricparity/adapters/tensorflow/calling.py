@@ -30,7 +30,7 @@ def eagerly(call: Call) -> list[str]:
     return ["tf.enable_eager_execution()"] if call.installed.has("tensorflow<2") else []
 
 
-def _render(call: Call, names: Names) -> list[str]:
+def render_metric(call: Call, names: Names) -> list[str]:
     head, batch = in_batches(call.inputs, names)
     weight = {"sample_weight": Expression(batch.weight)} if call.weighted else {}
     # Under a generated name, each new Keras 3 metric leaks 72 KB and takes twice as long.
@@ -46,7 +46,7 @@ def _render(call: Call, names: Names) -> list[str]:
 def keras_metric(**record: Any) -> Api:
     """Its state is in float32 variables."""
     conventions = {"counters": "float32", **record.pop("conventions", {})}
-    shared = {"render": _render, "imports": imports, "arithmetic": "float32"}
+    shared = {"render": render_metric, "imports": imports, "arithmetic": "float32"}
     return Api(conventions=conventions, **{**shared, **record})
 
 

@@ -11,6 +11,7 @@ from metricparity.adapters.tensorflow.calling import (
     ERRORS_OF_SHAPE,
     eagerly,
     keras_metric,
+    render_metric,
     require_numbers,
 )
 from metricparity.apis.adapter import Usual
@@ -77,7 +78,7 @@ def _labels_per_row(call: Call) -> tuple[int, int]:
 
 def _render(call: Call, names: Names) -> list[str]:
     """Keras wants a weight for each label, where we have one for each row."""
-    render: Callable[[Call, Names], list[str]] = keras_metric.keywords["render"]
+    render: Callable[[Call, Names], list[str]] = render_metric
     times = _labels_per_row(call)[0]
     weight = f"np.repeat({names.weight}[:, None], {times}, axis=1)" if times > 1 else names.weight
     # TensorFlow 1 takes the weights only as a tensor, which needs eager execution first.
