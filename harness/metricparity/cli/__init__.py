@@ -1,5 +1,6 @@
 """The command line: one module for each command. Each imports what it needs only when it runs."""
 
+import gc
 import os
 import signal
 import sys
@@ -68,6 +69,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Idle BLAS threads would take CPU time from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most of what a command builds lives until it ends, so frequent collections find nothing.
+    gc.set_threshold(100_000)
     try:
         app(prog_name="metricparity")
     except InputError as error:

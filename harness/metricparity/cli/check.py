@@ -66,10 +66,11 @@ def command(
         raise InputError(f"{baseline} does not exist. Run this once with --update to write it.")
     output.check_writable(out, keep=[baseline])
     output.check_writable(baseline if update else None)
-    old = read_baseline(baseline) if baseline.exists() else Baseline()
-    every_case = read_cases(settings.paths or [bundled_corpus()])
-    cases = select(every_case, case or (), tag or (), metric or ())
-    record = choosing.run_shard(cases, part, specs, settings)
+    with choosing.session(specs, settings) as session:
+        old = read_baseline(baseline) if baseline.exists() else Baseline()
+        every_case = read_cases(settings.paths or [bundled_corpus()])
+        cases = select(every_case, case or (), tag or (), metric or ())
+        record = choosing.run_shard(session, cases, part)
     scope = Scope(
         existing={each.id for each in every_case},
         every_library=not (lib or update),

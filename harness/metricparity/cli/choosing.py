@@ -1,7 +1,8 @@
 """Turns the options that `run`, `check` and `bisect` share into libraries, cases and a record."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from metricparity.cases.assignments import read_assignments
 from metricparity.cases.case import Case
@@ -10,7 +11,8 @@ from metricparity.cli import output
 from metricparity.environments.spec import LibrarySpec
 from metricparity.errors import InputError
 from metricparity.record import RunRecord, ShardRecord
-from metricparity.running.pipeline import run_cases
+from metricparity.running.pipeline import run_in
+from metricparity.running.session import Session, open_session
 from metricparity.running.settings import Settings
 
 
@@ -26,16 +28,20 @@ def libraries(
     return specs
 
 
+@contextmanager
+def session(specs: Sequence[LibrarySpec], settings: Settings) -> Iterator[Session]:
+    with (
+        output.progress("Running") as report,
+        open_session(specs, settings.options(report)) as running,
+    ):
+        yield running
+
+
 def run_shard(
-    cases: Sequence[Case],
-    shard: Shard,
-    specs: Sequence[LibrarySpec],
-    settings: Settings,
-    each_other: bool = False,
+    session: Session, cases: Sequence[Case], shard: Shard, each_other: bool = False
 ) -> RunRecord:
     share = [case for number, case in enumerate(cases) if shard.holds(number)]
-    with output.progress(f"Running {len(share)} case{'s' * (len(share) != 1)}") as report:
-        record = run_cases(share, specs, settings.options(report), each_other)
+    record = run_in(session, share, each_other)
     if shard.count == 1:
         return record
     whole = hashlib.sha256(ascii([case.id for case in cases]).encode()).hexdigest()[:12]

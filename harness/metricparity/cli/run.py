@@ -36,11 +36,9 @@ def command(
     Exit codes: 0 nothing failed, 1 something failed, 2 bad input, 3 a needed library is
     unavailable.
     """
-    from metricparity.cases.reader import bundled_corpus, read_cases
     from metricparity.cases.selection import select
     from metricparity.cases.shards import Shard
     from metricparity.cli import choosing, output
-    from metricparity.cli.showing import format_for, show
     from metricparity.running.settings import Settings
 
     settings = Settings.load(
@@ -53,12 +51,15 @@ def command(
     )
     specs, part = choosing.libraries(settings, metric, assignments), Shard.parse(shard)
     output.check_writable(out, keep=settings.paths)
-    cases = select(
-        read_cases(settings.paths or [bundled_corpus()]), case or (), tag or (), metric or ()
-    )
-    form = format_for(form, out)
-    if detail is None:
-        named = bool(case) and all(chosen.id in (case or ()) for chosen in cases)
-        detail = named or (len(cases) == 1 and form is ReportFormat.TERMINAL)
-    record = choosing.run_shard(cases, part, specs, settings, each_other=detail)
+    with choosing.session(specs, settings) as session:
+        from metricparity.cases.reader import bundled_corpus, read_cases
+        from metricparity.cli.showing import format_for, show
+
+        every_case = read_cases(settings.paths or [bundled_corpus()])
+        cases = select(every_case, case or (), tag or (), metric or ())
+        form = format_for(form, out)
+        if detail is None:
+            named = bool(case) and all(chosen.id in (case or ()) for chosen in cases)
+            detail = named or (len(cases) == 1 and form is ReportFormat.TERMINAL)
+        record = choosing.run_shard(session, cases, part, each_other=detail)
     raise typer.Exit(show(record, form, out, settings.fail_on, detail))

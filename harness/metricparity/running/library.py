@@ -77,6 +77,9 @@ class Library:
             return ""
         return self.spec.version or self.installed.packages.get(self.adapter.name, "unknown")
 
+    def is_installed(self) -> bool:
+        return bool(self.spec.python or Store().installed(self.spec))
+
     def start(self) -> None:
         """Sets up the environment and imports the library, or says why that cannot be done."""
         around = self._surroundings

@@ -41,10 +41,14 @@ class Session:
     def __init__(self, libraries: list[Library], threads: ThreadPoolExecutor) -> None:
         self.libraries = libraries
         self._threads = threads
-        self._starts = {library: threads.submit(library.start) for library in libraries}
+        # These import while the cases are read. Nothing is installed for input that may be bad.
+        self._starts = {one: threads.submit(one.start) for one in libraries if one.is_installed()}
 
     def run(self, plan: Callable[[Library], list[Planned]]) -> dict[Library, Judged]:
         """Plans, runs and judges each library's calls, as soon as that library is up."""
+        for library in self.libraries:
+            if library not in self._starts:
+                self._starts[library] = self._threads.submit(library.start)
         starting = {future: library for library, future in self._starts.items()}
         running: dict[Future[Any], tuple[Library, list[Planned]]] = {}
         judged: dict[Library, Judged] = {}
