@@ -119,9 +119,8 @@ def corpus(rounds: int, folder: Path) -> None:
     )
     floor = cpu / (os.cpu_count() or 1)
     print(f"{len(cases)} cases, {total:,} calls: {ours:.1f} s")
-    print(
-        f"  plain pytest {plain:.1f} s: {plain / ours:.2f}x; the floor {floor:.1f} s: {ours / floor:.2f}x"
-    )
+    print(f"  plain pytest {plain:.1f} s: ours is {plain / ours:.2f}x faster")
+    print(f"  the floor {floor:.1f} s: ours is {ours / floor:.2f}x that")
 
 
 def one(rounds: int, folder: Path) -> None:
@@ -132,9 +131,7 @@ def one(rounds: int, folder: Path) -> None:
         run = (*COMMAND, "run", "--case", "precision/scores-5x3", "--lib", adapter.name)
         importing = (python[f"{adapter.name}-{adapter.default_version}"], "-c", adapter.probe)
         ours, bare = medians(rounds, *(lambda c=c: cost(*c).wall for c in (run, importing)))
-        print(
-            f"one case on {adapter.name} {ours:.2f} s, its import {bare:.2f} s: {ours - bare:+.2f} s"
-        )
+        print(f"one case on {adapter.name} {ours:.2f} s, import {bare:.2f} s: {ours - bare:+.2f} s")
 
 
 def first(rounds: int, folder: Path) -> None:

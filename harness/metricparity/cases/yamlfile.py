@@ -56,6 +56,9 @@ class _Node:
 def documents(data: bytes) -> list[Any]:
     if len(data) > MAX_BYTES:
         raise YamlError(1, f"the file is larger than {MAX_BYTES // 2**20} MB. Split it.")
+    # Parsing that many would take seconds, and a count of what parts them takes none.
+    if data.count(b",") + data.count(b"- ") > MAX_VALUES:
+        raise YamlError(1, f"the file holds more than {MAX_VALUES:,} values. Split it.")
     try:
         return _Builder(data).build()
     except yaml.reader.ReaderError as error:

@@ -101,19 +101,23 @@ def _lock_for(path: Path) -> AbstractContextManager[object]:
 
 def _document(path: Path) -> dict[str, Any]:
     try:
+        size = path.stat().st_size
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
-            content = stream.read(MAX_BYTES + 1)
+            content = stream.read(MAX_BYTES + 1) if size <= MAX_BYTES else b""
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(f"{path} is truncated, or is not gzip. {_RESTORE}") from None
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    if len(content) > MAX_BYTES:
+    if max(size, len(content)) > MAX_BYTES:
         raise InputError(
             f"{path} holds more than {MAX_BYTES // 10**6} MB. Run fewer cases at once."
         )
+    too_deep = InputError(f"{path} is nested more than {MAX_DEPTH} deep. {_RESTORE}")
     try:
         document = json.loads(content)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
         where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise InputError(
             f"{path} is truncated or damaged: it stops being JSON{where}. {_RESTORE}"
@@ -125,7 +129,7 @@ def _document(path: Path) -> dict[str, Any]:
         parts = (each.values() if isinstance(each, dict) else each for each in level)
         level = [part for each in parts for part in each if type(part) in (dict, list)]
     if level:
-        raise InputError(f"{path} is nested more than {MAX_DEPTH} deep. {_RESTORE}")
+        raise too_deep
     return document
 
 
