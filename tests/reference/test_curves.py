@@ -207,3 +207,12 @@ def test_bounds_enclose_every_order_of_a_doubtful_tie(metric):
 def test_bad_input_says_what_to_do(y_pred, options, words):
     with pytest.raises(InputError, match=words):
         compute("roc_auc", [0, 1], y_pred, **options)
+
+
+def test_a_partial_area_keeps_its_digits_beside_a_tiny_weight():
+    # The tie costs a triangle as wide as the tiny weight's share, of the 0.095 above chance.
+    lost = 1e-7 / (0.4 + 1e-7) / 2 / 0.095 / 2
+    area = compute(
+        "roc_auc", [1, 0, 0], [1.0, 1.0, 0.0], sample_weight=[0.1, 1e-7, 0.4], max_fpr=0.1
+    )
+    assert area == pytest.approx(1 - lost, abs=1e-15)

@@ -123,8 +123,13 @@ class _Hunt:
     def _source(self, number: int) -> _Source:
         return self._sources[number % len(self._sources)]
 
+    def _place(self, number: int) -> int:
+        """Each source counts its own, so a hunt on one metric repeats that part of a wider one."""
+        return number // len(self._sources)
+
     def _try(self, numbers: Sequence[int]) -> None:
-        drawn = {n: example[0] for n in numbers if (example := self._source(n).examples.nth(n))}
+        examples = ((n, self._source(n).examples.nth(self._place(n))) for n in numbers)
+        drawn = {number: example[0] for number, example in examples if example}
         number_of = {case: number for number, case in drawn.items()}
         for only in dict.fromkeys(source.only for source in self._sources):
             cases = [case for number, case in drawn.items() if self._source(number).only is only]
@@ -157,7 +162,7 @@ class _Hunt:
         trials = _TRIALS_OF_A_CRASH if symptom.verdict == "crashed" else _TRIALS
         shrinker = Shrinker((first,), shows, trials)
         try:
-            shrinker.shrink(source.examples, number)
+            shrinker.shrink(source.examples, self._place(number))
         finally:
             (case,) = shrinker.smallest
             self._unsaved[symptom] = (number, case, results[case])

@@ -22,7 +22,7 @@ def encoded(goal: Goal) -> Goal:
 
     def as_positions(name: str, array: Array) -> str:
         if inputs.indexed or is_matrix(array):
-            return "" if array.dtype.kind == "i" and array.itemsize >= 4 else f"{name}.astype(int)"
+            return "" if array.dtype == "int64" else f"{name}.astype(int)"
         return f"np.array([{literal(classes)}.index(label) for label in {name}])"
 
     labels = not inputs.scores
@@ -80,7 +80,9 @@ def _plain_truth(goal: Goal) -> Goal:
             padded=False,
         )
     elif reading == "argmax":
-        goal = goal.preparing("first true label", true=f"{true}.argmax(axis=1)", task="multiclass")
+        goal = goal.preparing(
+            "first true label", true=f"{true}.argmax(axis=1)", task="multiclass", inferred=()
+        )
         need(goal.inputs.indexed)
     else:
         need(reading == "labels")
@@ -92,7 +94,9 @@ def _hardened(goal: Goal) -> Goal:
     one_per_row = inputs.true_matrix and inputs.task != "multilabel"
     if one_per_row and reading in ("rounded", "argmax"):
         need(inputs.indexed)
-        return goal.preparing("harden labels", true=f"{true}.argmax(axis=1)", soft=False)
+        return goal.preparing(
+            "harden labels", true=f"{true}.argmax(axis=1)", soft=False, inferred=()
+        )
     tests = {"rounded": "> 0.5", "nonzero": "!= 0", "truncated": "== 1"}
     need(reading in tests and not one_per_row)
     hard = f"({true} {tests[str(reading)]}).astype(int)"
@@ -222,7 +226,9 @@ def label_truth(goal: Goal) -> Goal:
     if not goal.inputs.true_matrix:
         return goal
     need(goal.inputs.task != "multilabel" and goal.effective.get("unit") != "cell")
-    return goal.preparing("labels from one-hot", true=f"{goal.names.true}.argmax(axis=1)")
+    return goal.preparing(
+        "labels from one-hot", true=f"{goal.names.true}.argmax(axis=1)", inferred=()
+    )
 
 
 def label_vectors(goal: Goal) -> Goal:

@@ -49,7 +49,9 @@ def _without_ignored(goal: Goal) -> Goal:
         pred=names.pred + heeded,
         weight=names.weight + heeded if inputs.weighted else "",
     )
-    return goal.preparing("drop ignored rows", true=names.true + heeded).asking(ignore_class="none")
+    goal = goal.preparing("drop ignored rows", true=names.true + heeded)
+    need(goal.inputs.weights.any())
+    return goal.asking(ignore_class="none")
 
 
 def weights_as_repeats(goal: Goal) -> Goal:

@@ -103,7 +103,6 @@ def _is_exact(call: Call) -> bool:
 def _area(task: str, call: Call, settings: dict[str, Setting]) -> dict[str, Setting]:
     if task == "multiclass":
         labels, average = heeded_truth(call), call["average"]
-        reject_if(average == "micro", "ValueError", "multiclass has no micro average")
         reject_if(labels.min() < 0, "RuntimeError", "a label is negative")
         undeclared_if(labels.max() > 10**8, "it would count into a vast array")
         beyond = average == "weighted" and labels.max() >= call["num_classes"]
@@ -230,6 +229,9 @@ def _layouts(task: str, last: tuple[Step, ...], fills: tuple[Step, ...]) -> tupl
 
 def _declare(declare: _Declare, task: str, call: Call) -> Settings:
     check_sizes(call)
+    pooled = task == "multiclass" and call.args.get("average") == "micro"
+    is_area = call.api.metrics[0].endswith("_auc")
+    reject_if(pooled and is_area, "ValueError", "multiclass has no micro average")
     reject_if(isinstance(call.args.get("max_fpr"), int), "ValueError", "max_fpr must be a float")
     return declare(task, call, read(task, call))
 

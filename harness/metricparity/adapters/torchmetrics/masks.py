@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
+from metricparity.adapters.torchmetrics.calling import is_function
 from metricparity.apis.api import Call
 from metricparity.apis.declarations import Undeclared, reject_if, undeclared_if
 from metricparity.apis.masks import class_axis_of, flattening, rows_read
@@ -94,7 +95,8 @@ def read_masks(call: Call) -> tuple[Settings, tuple[int, ...]]:
     return settings, tuple(range(skipped, channels))
 
 
-def averaging(average: str, classes: tuple[int, ...]) -> Settings:
-    if len(classes) == 1 and average in ("micro", "macro"):
+def averaging(call: Call, average: str, classes: tuple[int, ...]) -> Settings:
+    squeezed = average == "none" and not is_function(call)
+    if len(classes) == 1 and (squeezed or average in ("micro", "macro")):
         return {"average": "binary", "positive_label": classes[0]}
     return {"average": average, "class_set": classes}

@@ -124,7 +124,7 @@ def _mean_iou(call: Call) -> Settings:
     per_class = call["per_class"]
     return {
         **deciding,
-        **masks.averaging("none" if per_class else "macro", classes),
+        **masks.averaging(call, "none" if per_class else "macro", classes),
         "images": "each" if is_function(call) else "mean_of_pairs",
         "nan_as": -1.0 if per_class else "nan",
     }
@@ -135,7 +135,7 @@ def _dice_score(call: Call) -> Settings:
     by_image = "each" if is_function(call) else "mean"
     return {
         **deciding,
-        **masks.averaging(call["average"] or "none", classes),
+        **masks.averaging(call, call["average"] or "none", classes),
         "images": "pooled" if call["aggregation_level"] == "global" else by_image,
     }
 

@@ -183,6 +183,8 @@ def _tweedie(call: Call) -> Settings:
     reject_if(0 < call["power"] < 1 and not is_function(call), "ValueError", lack)
     declared = _tensors(call)
     reject_if(lack, "ValueError", lack)
+    whole = isinstance(call["power"], int) and call.inputs.y_pred.dtype.kind != "f"
+    reject_if(whole and call["power"] > 2, "RuntimeError", "integers have no negative power")
     return declared
 
 

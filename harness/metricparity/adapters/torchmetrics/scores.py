@@ -115,6 +115,7 @@ def _check_classes(call: Call) -> None:
     reject_if(inputs.columns != size, "ValueError", "num_classes is not the number of columns")
     labels = heeded_truth(call)
     if call["thresholds"] is not None or call.args.get("average") == "micro":
+        reject_if(labels.dtype != np.int64, "RuntimeError", "its one_hot takes only int64 labels")
         outside = ((labels < 0) | (labels >= size)).any()
         reject_if(outside, "RuntimeError", "a label is beyond num_classes")
     most = size + (call["ignore_index"] is not None)

@@ -91,7 +91,8 @@ def _roc_area(contrast: Contrast, definition: Definition, lean: int) -> Array:
         gain = curve.gain
         if limit < 1:
             # Only part of a sloping segment may lie before the end.
-            gain = gain * ratio(most - least, curve.fp_after - curve.fp_before, 1)
+            inside = np.minimum(curve.fp_after, end) - np.minimum(curve.fp_before, end)
+            gain = gain * ratio(inside, curve.fp_after - curve.fp_before, 1)
         strips = _dot(gain, most + least) / 2
     else:
         lower = definition["interpolation"] == "minoring"

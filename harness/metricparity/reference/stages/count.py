@@ -14,16 +14,18 @@ from metricparity.reference.stages.condense import condensed, positions, require
 from metricparity.reference.stages.decide import Cells, Decided, Pairs, require_yes_or_no
 
 
+def _scores_are_labels(scope: Scope) -> bool:
+    """Then they may name a class that was never declared."""
+    return scope.inputs.scores and scope.effective.get("decision") in ("given", "truncate")
+
+
 def _simplest_class_set(class_set: Setting, scope: Scope) -> Setting:
     inputs, effective = scope.inputs, scope.effective
     if effective["truth"] not in ("labels", "argmax"):
         return class_set
     if class_set == ((0, 1) if effective.get("unit") == "cell" else inputs.classes):
         return "declared"
-    # Scores taken as labels may name a class that was never declared.
-    if class_set != "observed" or (
-        inputs.scores and effective["decision"] in ("given", "truncate")
-    ):
+    if class_set != "observed" or _scores_are_labels(scope):
         return class_set
     unseen_count_for_nothing = effective.get("average") in ("micro", "samples", "per_sample") or (
         effective.get("average") == "weighted" and inputs.task != "multilabel"
@@ -81,7 +83,7 @@ def _simplest_ignored_class(ignored_class: Setting, scope: Scope) -> Setting:
         effective["ignore_class"] not in scope.inputs.classes
         and effective["class_set"] in ("declared", "observed")
         and effective["truth"] == "labels"
-        and not (scope.inputs.scores and effective["decision"] in ("given", "truncate"))
+        and not _scores_are_labels(scope)
     )
     return "unreported" if foreign or effective["class_set"] == "in_truth" else ignored_class
 
@@ -117,7 +119,8 @@ OUTSIDE = Convention(
     default="dropped",
     applies=lambda scope: (
         scope.effective.get("unit", "row") == "row"
-        and isinstance(scope.effective.get("class_set"), tuple)
+        and (isinstance(scope.effective.get("class_set"), tuple) or _scores_are_labels(scope))
+        and "class_set" in scope.effective
     ),
     applies_to="a class_set that lists labels",
     bugs=frozenset({"spills", "overflows"}),
