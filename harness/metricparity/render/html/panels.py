@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from metricparity.model.values import Value
-from metricparity.record import CaseRecord, Environment, FindingRecord, Result, RunRecord, Step
+from metricparity.record import (
+    CaseRecord,
+    Change,
+    Environment,
+    FindingRecord,
+    Result,
+    RunRecord,
+    Step,
+)
 from metricparity.render import values
 from metricparity.render.html import figures
 from metricparity.render.html.figures import Side
@@ -59,12 +67,16 @@ def sentence(note: str) -> str:
     return note if note.endswith((".", ":", "?")) else f"{note}."
 
 
+def _changes(steps: Sequence[Step]) -> list[Change]:
+    return [change for step in steps for change in (step, *step.also)]
+
+
 def moved_by(steps: Sequence[Step]) -> list[str]:
-    return [change.convention for step in steps for change in (step, *step.also)]
+    return [change.convention for change in _changes(steps)]
 
 
 def in_short(steps: Sequence[Step]) -> str:
-    return ", ".join(f"{step.convention}: {values.setting(step.new)}" for step in steps)
+    return ", ".join(f"{each.convention}: {values.setting(each.new)}" for each in _changes(steps))
 
 
 def call_panel(heading: str, result: Result, digits: int) -> Panel:

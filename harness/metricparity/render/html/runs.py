@@ -61,7 +61,7 @@ def run_sheet(record: RunRecord, fail_on: Collection[str] = ()) -> Sheet:
         highlights_title="Failures, then silent differences"
         if troubled
         else "Largest silent differences",
-        highlights_note="reference → library, one for each metric",
+        highlights_note="reference → library, one for each metric and cause",
         highlights=list(_highlights(views))[: panels.HIGHLIGHTS],
         footings={"Cases a recipe aligns": aligned} if any(aligned) else {},
         facts=panels.provenance(record),
@@ -125,14 +125,17 @@ def _plausible_gap(view: CaseView, result: Result) -> float:
 
 
 def _highlights(views: Sequence[CaseView]) -> Iterator[Highlight]:
-    """Every failure, then the largest silent difference of each metric."""
-    seen = set()
+    """Every failure, then the largest differences, each in another metric for other reasons."""
+    seen: set[str] = set()
     for view in views:
         if view.troubles:
             yield _highlight(view, view.troubles[0].result)
-        elif (apart := _apart(view)) and view.case.metric not in seen:
-            seen.add(view.case.metric)
-            yield _highlight(view, max(apart, key=lambda r: _plausible_gap(view, r)))
+        elif apart := _apart(view):
+            largest = max(apart, key=lambda result: _plausible_gap(view, result))
+            about = {view.case.metric, *panels.moved_by(largest.steps)}
+            if seen.isdisjoint(about):
+                seen |= about
+                yield _highlight(view, largest)
 
 
 def _highlight(view: CaseView, result: Result) -> Highlight:
