@@ -1,11 +1,11 @@
 """Scores a random forest with Keras's metrics."""
 
-from keras.metrics import AUC, Recall
+from keras.metrics import AUC, Precision
 
 
 def scores(labels, probabilities, weights):
-    roc, pr, recall = AUC(), AUC(curve="PR"), Recall()
+    roc, pr, precision = AUC(), AUC(curve="PR"), Precision()
     roc.update_state(labels, probabilities)
     pr.update_state(labels, probabilities)
-    recall.update_state(labels, probabilities, sample_weight=weights)
-    return roc.result(), pr.result(), recall.result()
+    precision.update_state(labels, probabilities, sample_weight=weights)
+    return roc.result(), pr.result(), precision.result()

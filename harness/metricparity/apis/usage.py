@@ -73,8 +73,8 @@ class Wrapper:
 class Usage:
     packages: tuple[str, ...]
     """The top-level names that it is imported under."""
-    trigger: str
-    """A pattern that any file with a call of its metrics holds somewhere."""
+    trigger: str = ""
+    """A pattern that any file with a call of its metrics holds, besides a package's name."""
     homes: tuple[Home, ...] = ()
     bases: str = ""
     """The classes that exist to be subclassed."""

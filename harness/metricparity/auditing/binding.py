@@ -45,7 +45,8 @@ class Bound:
     args: Arguments
     counted: tuple[str, ...] = ()
     """The arguments that are whatever number of classes the inputs have."""
-    weighted: bool = False
+    weighted: bool | None = False
+    """None where the source does not tell."""
     contexts: tuple[str | None, ...] = ()
     picked: bool = False
     """Whether it stands for one of the values in a mapping."""
@@ -135,7 +136,7 @@ class Binder:
 
     def _checked(self, sighting: Sighting, api: Api, named: Arguments) -> Iterator[Bound]:
         usage, args, counted = self._usage, dict[str, Argument](), list[str]()
-        weighted = sighting.weighted
+        weighted = sighting.weighted or (None if api.takes_weights and not sighting.fed else False)
         for name, argument in named.items():
             parameter = api.by_name.get(name)
             idle = name in usage.idle and self._installed.has(usage.idle[name])

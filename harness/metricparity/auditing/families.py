@@ -44,7 +44,7 @@ def _texts() -> Iterator[tuple[str, Given]]:
 
 
 def _rankings() -> Iterator[tuple[str, Given]]:
-    grades, scores = np.array(_GRADES), np.array(_SCORES, np.float32)
+    grades, scores = np.array(_GRADES), np.array(_SCORES)
     padded = np.where(np.arange(grades.size).reshape(grades.shape) >= grades.size - 2, -1, grades)
     for form, values in (
         ("probabilities", scores),

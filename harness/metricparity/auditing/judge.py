@@ -8,7 +8,7 @@ from typing import Any
 from metricparity.apis.installed import Installed
 from metricparity.audit_record import YOUR_DATA, CallRecord, InputRecord
 from metricparity.auditing.binding import Binder, Bound, Unresolved, names_in, signatures
-from metricparity.auditing.own_data import OwnData
+from metricparity.auditing.own_data import OwnData, flags_for
 from metricparity.auditing.request import Request
 from metricparity.auditing.scanning.sighting import Sighting
 from metricparity.auditing.statuses import on_input, overall, worst_first
@@ -43,6 +43,8 @@ class _Plan:
     trials: list[Trial] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     unresolved: str | None = None
+    narrowing: str = ""
+    """The flags that rule out every kind of input but that of the user's data."""
 
 
 def finding_at(sighting: Sighting, **facts: Any) -> CallRecord:
@@ -130,6 +132,8 @@ class Judge:
         if bound.weighted and not built.case.inputs.weighted:
             plan.notes.append("The call is given weights, and your data has none: see --weight.")
         plan.trials.append(Trial(YOUR_DATA, built.case, statement=tuple(built.reading.statement)))
+        if example.likeness.outcome == "same":
+            plan.narrowing = flags_for(built.case.inputs)
         return example.likeness.outcome != "same"
 
     def _other_release(self, bound: Bound, target: End) -> str:
@@ -184,6 +188,9 @@ class Judge:
         reason = first.reason
         if status == "unresolved" and first.status == "same":
             reason = f"as far as it shows, the definitions are equal; but {sentences.pop(0)}"
+        notes = [*(f"Note that {doubt}." for doubt in sentences), *sighting.notes, *plan.notes]
+        if status == "depends" and plan.narrowing:
+            notes.append(f"If it only gets inputs like your data, say so: {plan.narrowing}")
         return finding_at(
             sighting,
             environment=environment,
@@ -192,12 +199,7 @@ class Judge:
             **first.model_dump(include={"definition", "conventions", "before", "after"}),
             replacement=first.replacement,
             reason=reason,
-            notes=[
-                *(f"Note that {doubt}." for doubt in sentences),
-                *sighting.notes,
-                *plan.notes,
-                *self._order(),
-            ],
+            notes=[*notes, *self._order()],
             by_input=outcomes,
         )
 

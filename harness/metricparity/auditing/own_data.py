@@ -9,6 +9,7 @@ from metricparity.comparing.cases import Built, CaseMaker
 from metricparity.comparing.question import Question
 from metricparity.environments.spec import LibrarySpec
 from metricparity.model.definition import Metric
+from metricparity.model.inputs import Inputs, is_one_hot
 from metricparity.tables import Data
 
 
@@ -29,11 +30,28 @@ class OwnData:
 
     def built(self, bound: Bound, metric: Metric, installed: Installed) -> Built:
         """Raises `InputError` if the metric cannot read the data."""
-        maker = self.weighted if bound.weighted else self.unweighted
+        maker = self.unweighted if bound.weighted is False else self.weighted
         built = maker.best(metric, {}, bound.for_count(2), installed)
         if not bound.counted:
             return built
         return maker.best(metric, {}, bound.for_count(count_of(built.case.inputs)), installed)
+
+
+def flags_for(inputs: Inputs) -> str:
+    """The flags that describe this kind of input."""
+    flags = {"task": inputs.task}
+    if inputs.classes:
+        flags["prediction"] = inputs.prediction
+    if inputs.classes and inputs.indexed:
+        flags["classes"] = str(len(inputs.classes))
+    for name, array in (("true-shape", inputs.y_true), ("pred-shape", inputs.y_pred)):
+        if array.size == len(array):
+            flags[name] = "N" if array.ndim == 1 else "N,1"
+        elif name == "true-shape" and inputs.classes and is_one_hot(array):
+            flags[name] = "N,C"
+    if inputs.y_pred.dtype.kind == "f":
+        flags["dtype"] = inputs.y_pred.dtype.name
+    return " ".join(f"--{name} {value}" for name, value in flags.items())
 
 
 def _unweighted(data: Data) -> Data:

@@ -1,9 +1,9 @@
 """The kinds of input that a call is tried on, and examples of each that fit its arguments."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -15,9 +15,11 @@ from metricparity.model.definition import InputKind
 from metricparity.model.inputs import SEGMENTATION, Array, Label
 from metricparity.tables import DataFlags
 
+Variant: TypeAlias = Callable[[Given], Given]
+
 _IMAGE = (5, 7)
-_EDGE_SCORES = (0.0, 0.25, 0.5, 0.5, 0.75, 1.0, 1e-9)
-_EDGE_VALUES = ((0.0, 1.0, 2.0), (-2.5, 0.0, 3.0), (1e-8, 3e-7, 1.0), (16777216.0, 16777217.0, 1.0))
+_EDGE_SCORES = (0.0, 0.25, 0.5, 0.5, 0.75, 1.0, 1e-9, 0.5 + 1e-9)
+_EDGE_VALUES = ((0.0, 1.0, 2.0), (-2.5, 0.0, 3.0), (1e-8, 3e-7, 1.0), (16777216.0, 16777217.0))
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,8 @@ class Kind:
     name: str
     draw: Callable[[int, bool], Given]
     """From a seed, and whether it should be an edge: few rows, ties, absent classes, zeros."""
-    variants: Mapping[str, Callable[[Given], Given]] = field(default_factory=dict)
-    """Changes that are worth a line of their own only where they change the outcome."""
+    variants: Mapping[str, Variant]
+    """The first, with no name, is the kind itself. Others count where the outcome changes."""
 
 
 @dataclass(frozen=True)
@@ -93,8 +95,9 @@ def kinds_of(takes: InputKind, needs: Needs, flags: DataFlags) -> list[Kind]:
         if needs.fixed and shape.of_two and (needs.classes > 2 or "2" in shape.pred):
             continue
         if _is_wanted(takes, shape.task, shape.prediction, flags) and _has_shapes(shape, flags):
-            draw = partial(_drawn, shape, needs, flags.dtype or "float32")
-            kinds.append(Kind(shape.name, draw, dict(_variants(shape, needs, flags))))
+            variants = _usual_variants(flags, floats=shape.prediction != "labels")
+            variants |= _relabellings(shape, needs, flags)
+            kinds.append(Kind(shape.name, partial(_drawn, shape, needs), variants))
     return kinds
 
 
@@ -112,16 +115,21 @@ def _has_shapes(shape: _Shape, flags: DataFlags) -> bool:
     )
 
 
-def _in_batches(given: Given) -> Given:
-    return replace(given, batch_size=max(1, len(given.y_true) * 2 // 3))
+def _usual_variants(flags: DataFlags, floats: bool) -> dict[str, Variant]:
+    """Examples are drawn in float64. Models emit float32, so that is the kind itself."""
 
+    def cast(given: Given) -> Given:
+        truth, predicted = (
+            array.astype(flags.dtype or "float32") if array.dtype.kind == "f" else array
+            for array in (given.y_true, given.y_pred)
+        )
+        return replace(given, y_true=truth, y_pred=predicted)
 
-def _in_float64(given: Given) -> Given:
-    truth, predicted = (
-        array.astype(np.float64).round(9) if array.dtype.kind == "f" else array
-        for array in (given.y_true, given.y_pred)
-    )
-    return replace(given, y_true=truth, y_pred=predicted)
+    def in_batches(given: Given) -> Given:
+        return replace(cast(given), batch_size=max(1, len(given.y_true) * 2 // 3))
+
+    wider: dict[str, Variant] = {"as float64": lambda given: given}
+    return {"": cast, "in batches": in_batches, **(wider if floats and not flags.dtype else {})}
 
 
 def _renamed(names: list[Label], given: Given) -> Given:
@@ -130,12 +138,7 @@ def _renamed(names: list[Label], given: Given) -> Given:
     return replace(given, y_true=truth, y_pred=table[given.y_pred], classes=None, stated={})
 
 
-def _variants(
-    shape: _Shape, needs: Needs, flags: DataFlags
-) -> Iterator[tuple[str, Callable[[Given], Given]]]:
-    yield "in batches", _in_batches
-    if shape.prediction != "labels" and not flags.dtype:
-        yield "as float64", _in_float64
+def _relabellings(shape: _Shape, needs: Needs, flags: DataFlags) -> Iterator[tuple[str, Variant]]:
     if (shape.prediction, shape.pred) == ("labels", "N") and not isinstance(flags.classes, int):
         count = 2 if shape.task == "binary" else needs.classes
         numbers = [
@@ -149,23 +152,21 @@ def _variants(
             yield name, partial(_renamed, list(dict.fromkeys([*named, *spare]))[:count])
 
 
-def _drawn(shape: _Shape, needs: Needs, dtype: str, seed: int, edge: bool) -> Given:
+def _drawn(shape: _Shape, needs: Needs, seed: int, edge: bool) -> Given:
     source = np.random.default_rng([seed, edge])
     count = 2 if shape.of_two else needs.classes
     shape = replace(shape, true=shape.true.replace("2", "C"), pred=shape.pred.replace("2", "C"))
     rows = int(source.integers(2, 6)) if edge else min(max(8, 2 * count), 40)
     if shape.task == regression.TASK:
-        return _quantities(shape, (rows, count), dtype, source, edge)
+        return _quantities(shape, (rows, count), source, edge)
     if shape.task != SEGMENTATION:
-        return _classified(shape, needs, (rows, count), dtype, source, edge)
+        return _classified(shape, needs, (rows, count), source, edge)
     if shape.prediction != "labels" and "C" not in shape.pred:
         count = 2
     true, pred = ("N,C" if "C" in axes else "N" for axes in (shape.true, shape.pred))
     task = "multiclass" if count > 2 or pred == "N,C" else "binary"
     size = (3 * _IMAGE[0] * _IMAGE[1], count)
-    pixels = _classified(
-        _Shape(task, shape.prediction, true, pred), needs, size, dtype, source, edge
-    )
+    pixels = _classified(_Shape(task, shape.prediction, true, pred), needs, size, source, edge)
 
     def images(array: Array, axes: str) -> Array:
         stack = array.reshape(3, *_IMAGE, *array.shape[1:])
@@ -182,19 +183,18 @@ def _drawn(shape: _Shape, needs: Needs, dtype: str, seed: int, edge: bool) -> Gi
 
 
 def _quantities(
-    shape: _Shape, size: tuple[int, int], dtype: str, source: np.random.Generator, edge: bool
+    shape: _Shape, size: tuple[int, int], source: np.random.Generator, edge: bool
 ) -> Given:
     pool: Any = _EDGE_VALUES[source.integers(len(_EDGE_VALUES))] if edge else np.arange(2, 19) / 2
     sizes = {"N": size[:1], "N,1": (size[0], 1), "N,C": size}
     truth, predicted = (source.choice(pool, sizes[s]) for s in (shape.true, shape.pred))
-    return Given(truth.astype(dtype), predicted.astype(dtype))
+    return Given(truth, predicted)
 
 
 def _classified(
     shape: _Shape,
     needs: Needs,
     size: tuple[int, int],
-    dtype: str,
     source: np.random.Generator,
     edge: bool,
 ) -> Given:
@@ -214,9 +214,9 @@ def _classified(
     elif shape.prediction == "labels":
         predicted = (scores > 0.5).astype(np.int64)
     elif shape.prediction == "logits":
-        predicted = (8 * scores - 4 + (0 if edge else 0.2)).round(4).astype(dtype)
+        predicted = (8 * scores - 4 + (0 if edge else 0.2)).round(4)
     else:
-        predicted = scores.astype(dtype)
+        predicted = scores
     truth, stated = cells if shape.true == "N,C" else labels, {}
     if needs.ignored is not None and shape.true != "N,C":
         stated["ignore_class"] = needs.ignored
@@ -251,8 +251,8 @@ def _scores(cells: Array, sum_to_one: bool, source: np.random.Generator, edge: b
 def _of_family(takes: InputKind, flags: DataFlags) -> Iterator[Kind]:
     for name, inputs, typical, edges in examples_of(takes):
         if _is_wanted(takes, inputs.task, inputs.prediction, flags):
-            wider = {"as float64": _in_float64} if inputs.float_dtypes and not flags.dtype else {}
-            yield Kind(name, partial(_one_of, typical, edges), {"in batches": _in_batches, **wider})
+            variants = _usual_variants(flags, floats=bool(inputs.float_dtypes))
+            yield Kind(name, partial(_one_of, typical, edges), variants)
 
 
 def _one_of(typical: Given, edges: list[Given], seed: int, edge: bool) -> Given:

@@ -3,7 +3,7 @@
 Only declarations and the reference are asked here. The libraries then run what was chosen.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,7 +17,7 @@ from metricparity.apis.declarations import Computes, ComputesSeveral
 from metricparity.apis.installed import Installed
 from metricparity.apis.likeness import Likeness, computed, likeness
 from metricparity.auditing.binding import Bound, Unresolved
-from metricparity.auditing.probes import Kind, Needs, kinds_of
+from metricparity.auditing.probes import Kind, Needs, Variant, kinds_of
 from metricparity.cases.case import Case
 from metricparity.comparing.cases import case_on
 from metricparity.errors import InputError
@@ -35,8 +35,6 @@ ORDINARY_DRAWS = 4
 EDGE_DRAWS = 24
 MAX_CLASSES = 2_000
 _MOST_ROWS_TO_SHRINK = 24
-
-Variant = Callable[[Given], Given]
 
 
 @dataclass(frozen=True)
@@ -123,7 +121,7 @@ class Trials:
 
     def _declared(self, takes: InputKind, needs: Needs) -> Iterator[Computes]:
         for kind in kinds_of(takes, needs, self._flags):
-            for variant in (_unchanged, *kind.variants.values()):
+            for variant in kind.variants.values():
                 with suppress(InputError):
                     declared = self._call(takes.read(variant(kind.draw(0, False)))).declaration
                     if isinstance(declared, ComputesSeveral):
@@ -172,8 +170,7 @@ class Trials:
     def _example(self, given: Given) -> Example | None:
         bound, usage = self._bound, self._source.adapter.usage
         assert usage
-        if bound.weighted and given.y_true.dtype != object:
-            given = replace(given, sample_weight=0.5 + np.arange(len(given.y_true)) % 3 * 0.75)
+        given = _weighted(given) if bound.weighted or given.sample_weight is not None else given
         try:
             inputs = self.metric.takes.read(given)
             if not any(c is None or usage.feeds_on(c, inputs) for c in bound.contexts or [None]):
@@ -203,7 +200,10 @@ class Trials:
 
     def _of_kind(self, kind: Kind) -> Iterator[tuple[str, Example, bool]]:
         told: list[Likeness] = []
-        for label, variant in {"": _unchanged, **kind.variants}.items():
+        variants = dict(kind.variants)
+        if self._bound.weighted is None:
+            variants["with weights"] = lambda given: _weighted(kind.variants[""](given))
+        for label, variant in variants.items():
             name = ", ".join(filter(None, (kind.name, label)))
             ordinary = self._examples(kind, variant, edge=False)
             first = next(ordinary, None)
@@ -233,7 +233,8 @@ class Trials:
             given = example.given
             truth, predicted = (np.delete(a, row, axis=0) for a in (given.y_true, given.y_pred))
             if len(truth) >= 3 and not given.stated.keys() - {"class_axis"}:
-                fewer = replace(given, y_true=truth, y_pred=predicted, sample_weight=None)
+                weights = None if given.sample_weight is None else given.sample_weight[1:]
+                fewer = replace(given, y_true=truth, y_pred=predicted, sample_weight=weights)
                 smaller = self._example(fewer) if _labels(fewer) == labels else None
                 if smaller and _is_witness(smaller, example) and smaller.value not in (0, 1):
                     example = smaller
@@ -244,14 +245,16 @@ def count_of(inputs: Inputs) -> int:
     return len(inputs.classes) or inputs.columns
 
 
+def _weighted(given: Given) -> Given:
+    """With fractions, which no library can stand in for by repeating rows. Text takes none."""
+    weights = 0.5 + np.arange(len(given.y_true)) % 3 * 0.75
+    return given if given.y_true.dtype == object else replace(given, sample_weight=weights)
+
+
 def _is_trivial(declared: Computes, needs: Needs) -> bool:
     """Every class is among the top 5 of 3."""
     top_k = declared.definition.get("top_k")
     return isinstance(top_k, int) and top_k >= needs.classes
-
-
-def _unchanged(given: Given) -> Given:
-    return given
 
 
 def _is_news(example: Example, told: list[Likeness]) -> bool:

@@ -9,7 +9,7 @@ _PLUMBING = (
 
 USAGE = Usage(
     packages=("evaluate", "datasets"),
-    trigger=r"load_metric|(import|from)\b[\w, ]*\bevaluate\b",
+    trigger=r"load_metric|Metric|(import|from)\b[\w, ]{0,200}\bevaluate\b",
     bases=r"evaluate(\.module)?\.(Metric|EvaluationModule)|datasets\.Metric",
     loaders=(
         Loader(r"evaluate(\.loading)?\.load", ("path", "config_name"), "evaluate-metric/"),

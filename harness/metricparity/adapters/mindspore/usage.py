@@ -12,7 +12,7 @@ _NAMES = (
 
 USAGE = Usage(
     packages=("mindspore",),
-    trigger=rf"mindspore(?s:.*)\b({_NAMES}|Metric|EvaluationBase|Model)\b",
+    trigger=f"{_NAMES}|Metric|EvaluationBase|Model",
     homes=(Home(_MODULES, _NAMES, _NAMES),),
     bases=rf"{_MODULES}\.(Metric|EvaluationBase)",
     listings=(

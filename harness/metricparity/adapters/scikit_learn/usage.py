@@ -41,7 +41,7 @@ def _stands_for(name: str, keywords: Arguments) -> list[Named] | None:
 
 USAGE = Usage(
     packages=("sklearn",),
-    trigger=r"sklearn",
+    trigger="metrics|scoring",
     homes=(
         Home(
             r"sklearn\.metrics(\.(_?(classification|regression|ranking)|cluster))?",

@@ -26,7 +26,7 @@ def _feeds_on(loss: str, inputs: Inputs) -> bool:
 
 USAGE = Usage(
     packages=("tensorflow", "keras", "tf_keras", "tensorflow_addons"),
-    trigger=r"metrics|confusion_matrix|keras(?s:.*)\.compile\(",
+    trigger="metrics|confusion_matrix|compile",
     homes=(
         Home(_METRICS, _NO_METRICS, _STARRED),
         Home(rf"{_TF}(\.math)?", "confusion_matrix"),

@@ -23,7 +23,6 @@ def _locate(api: Api) -> str:
 
 USAGE = Usage(
     packages=("torchmetrics",),
-    trigger=r"torchmetrics",
     homes=(
         Home(rf"torchmetrics\.functional{_SUBMODULES}", r"[a-z]\w*"),
         Home(rf"torchmetrics{_SUBMODULES}", rf"(?!({_HOLDERS})$)[A-Z]\w*"),

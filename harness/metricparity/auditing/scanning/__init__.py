@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from metricparity.auditing.scanning.finder import USAGES, Finder
 from metricparity.auditing.scanning.scopes import Index
 from metricparity.auditing.scanning.sighting import Sighting
 from metricparity.auditing.scanning.sources import Unreadable, cells_of, parsed, source_files
+from metricparity.auditing.scanning.values import Tangled
 
 THOROUGH_FILES = 500
 """Up to this many files, even those that cannot hold a metric call are checked for syntax."""
@@ -49,9 +50,14 @@ def _each(files: Sequence[Path]) -> Iterator[Scan]:
         yield from pool.map(one, files, chunksize=50)
 
 
-@cache
-def _triggers() -> list[re.Pattern[str]]:
-    return [re.compile(usage.trigger) for usage in USAGES.values()]
+def _may_have_calls(code: str) -> bool:
+    for usage in USAGES.values():
+        if any(package in code for package in usage.packages) and re.search(usage.trigger, code):
+            return True
+        methods = (one for one in usage.listings if one.on_any_object)
+        if any(one.callee in code and one.parameters[0] in code for one in methods):
+            return True
+    return False
 
 
 def scan_file(path: Path, thorough: bool = True) -> Scan:
@@ -66,7 +72,7 @@ def scan_file(path: Path, thorough: bool = True) -> Scan:
     try:
         cells = cells_of(path)
         code = "\n".join(cell.code for cell in cells)
-        promising = any(trigger.search(code) for trigger in _triggers())
+        promising = _may_have_calls(code)
         index = Index()
         for cell in cells if promising or thorough else ():
             try:
@@ -81,6 +87,8 @@ def scan_file(path: Path, thorough: bool = True) -> Scan:
         note(problem)
     except RecursionError:
         note(Unreadable("it is nested too deeply"))
+    except Tangled:
+        note(Unreadable("its names depend on each other in too many ways to follow"))
     finally:
         if collecting:
             gc.enable()

@@ -41,6 +41,12 @@ class Use:
     contexts: list[object] = field(default_factory=list)
     methods: list[tuple[str, Node]] = field(default_factory=list)
 
+    @property
+    def is_fed(self) -> bool:
+        taking = (*self.usage.feeds, *(self.usage.finishes if self.usage.loaders else ()))
+        function = self.name.islower() and not self.usage.loaders
+        return function or self.listed or any(method in taking for method, _ in self.methods)
+
 
 def code_of(node: ast.AST) -> str:
     try:
@@ -63,6 +69,7 @@ def sightings_of(use: Use, values: Values, path: str) -> Iterator[Sighting]:
         api=use.api or use.name,
         contexts=tuple(dict.fromkeys(known)),
         weighted=use.weighted,
+        fed=use.is_fed,
         unresolved=use.unresolved,
     )
     if use.unresolved:

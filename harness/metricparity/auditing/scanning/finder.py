@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -10,7 +10,7 @@ from metricparity.adapters import ADAPTERS
 from metricparity.apis.parameters import Arguments
 from metricparity.apis.usage import Home, Listing, Loader, Usage, Wrapper
 from metricparity.auditing.scanning.arguments import Use, code_of, sightings_of
-from metricparity.auditing.scanning.scopes import Index, Site
+from metricparity.auditing.scanning.scopes import Index, Site, name_of, root_of
 from metricparity.auditing.scanning.sighting import Opaque, Sighting
 from metricparity.auditing.scanning.values import (
     Constant,
@@ -32,6 +32,7 @@ _ON_ANY_OBJECT = {
     for listing in usage.listings
     if listing.on_any_object
 }
+_METHODS = {method for usage in USAGES.values() for method in (*usage.feeds, *usage.finishes)}
 _PARTIAL = Wrapper("functools.partial")
 _INSPECTORS = ("isinstance", "issubclass", "help", "print", "type", "dir", "super")
 
@@ -97,11 +98,13 @@ class Finder:
         for definition, site in index.classes:
             self._subclass(definition, site)
         calls = index.calls
-        if _LIBRARIES.keys().isdisjoint(index.packages):
-            calls = [(c, s) for c, s in calls if getattr(c.func, "attr", "") in _ON_ANY_OBJECT]
+        names = {name for package in _LIBRARIES for name in index.imported.get(package, ())}
+        # Following every name is slow, and needless unless a library's name can flow into another.
+        flows = "*" in names or not names.isdisjoint(index.mentioned)
         called = [
             (call, site, _meaning(callee.name), callee)
             for call, site in calls
+            if flows or getattr(root_of(call.func), "id", "") in names
             for callee in values.of(call.func, site)
             if isinstance(callee, Imported)
         ]
@@ -115,7 +118,8 @@ class Finder:
         for call, site in calls:
             if self._made:
                 self._method(call, site)
-            self._handed_on(call, site)
+            if flows:
+                self._handed_on(call, site)
         found = (s for use in self._uses.values() for s in sightings_of(use, values, self._path))
         distinct = {repr(sighting): sighting for sighting in found}
         return sorted(distinct.values(), key=lambda one: (one.cell or 0, one.line, one.column))
@@ -192,8 +196,8 @@ class Finder:
         if not (isinstance(method, ast.Attribute) and method.attr in _ON_ANY_OBJECT):
             return
         library, listing = _ON_ANY_OBJECT[method.attr]
-        imported = not self._index.packages.isdisjoint(USAGES[library].packages)
-        if not imported and not self._index.packages.isdisjoint(listing.rivals):
+        imported = not self._index.imported.keys().isdisjoint(USAGES[library].packages)
+        if not imported and not self._index.imported.keys().isdisjoint(listing.rivals):
             return
         if any(self._may_be_model(one, listing) for one in self._values.of(method.value, site)):
             self._listing(call, site, library, listing, by_position=imported)
@@ -211,7 +215,7 @@ class Finder:
         via = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
         for number, parameter in enumerate(listing.parameters):
             positions = listing.positions if by_position and not number else ()
-            for value in _leaves(self._argument(call, site, parameter, positions)):
+            for value in self._values.leaves(self._argument(call, site, parameter, positions)):
                 for use in self._listed(at, value, library, listing, parameter, via, context):
                     use.via = use.via or via
                     use.listed = use.listed or not listing.gathers
@@ -227,7 +231,7 @@ class Finder:
             return {}
         name, position = listing.context
         words: set[object] = set()
-        for value in _leaves(self._argument(call, site, name, (position,))):
+        for value in self._values.leaves(self._argument(call, site, name, (position,))):
             dotted = getattr(value, "name", None) or getattr(value, "callee", "")
             if isinstance(value, Constant | Own) or _meaning(dotted).library:
                 word = value.value if isinstance(value, Constant) else dotted.rpartition(".")[2]
@@ -268,8 +272,10 @@ class Finder:
 
     def _method(self, call: ast.Call, site: Site) -> None:
         """Notes what a metric object is fed and asked."""
-        owners = [(call.func, "__call__")]
-        if isinstance(call.func, ast.Attribute):
+        fed = len(call.args) + len(call.keywords) >= 2
+        named = isinstance(call.func, ast.Attribute) and not name_of(call.func)
+        owners = [(call.func, "__call__")] if fed and not named else []
+        if isinstance(call.func, ast.Attribute) and call.func.attr in _METHODS:
             owners.append((call.func.value, call.func.attr))
         for node, method in owners:
             for owner in self._values.of(node, site):
@@ -284,24 +290,9 @@ class Finder:
         for node in (*call.args, *(keyword.value for keyword in call.keywords)):
             if not isinstance(node, ast.Name | ast.Attribute | ast.List | ast.Tuple | ast.Dict):
                 continue
-            for value in _leaves(self._values.of(node, site)):
+            for value in self._values.leaves(self._values.of(node, site)):
                 if isinstance(value, Imported) and value.node not in self._accounted:
                     meaning = _meaning(value.name)
                     if meaning.home:
                         reason = f"it is handed to {code_of(call.func)}, which sets its arguments"
                         self._use(value, meaning.library, meaning.name, unresolved=reason)
-
-
-def _leaves(values: Iterable[Value]) -> Iterator[Value]:
-    """The values with every collection opened. Metrics for several outputs nest."""
-    waiting, seen = list(values)[::-1], set[Value]()
-    while waiting:
-        value = waiting.pop()
-        if value not in seen:
-            seen.add(value)
-            if isinstance(value, Items):
-                waiting += (
-                    one for _, held in reversed(value.entries) for one in reversed(settled(held))
-                )
-            else:
-                yield value

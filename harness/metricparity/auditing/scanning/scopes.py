@@ -1,19 +1,22 @@
 """Indexes a file: what each name may be bound to, and where its calls and classes stand."""
 
 import ast
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from functools import cache
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 Function: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Step: TypeAlias = int | Literal["each"]
 """From a value to a part of it: the item at a position, or each item that a loop gets."""
 
+MAX_BINDINGS = 200
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _GROWERS = {"append": False, "add": False, "insert": False, "extend": True, "update": True}
 """The methods that add to a collection, and whether they take a whole one."""
-_LEAVES = (ast.Constant, ast.Name, ast.expr_context, ast.operator, ast.cmpop, ast.unaryop)
+_NO_OPERANDS = ("ctx", "op", "ops", "conversion", "simple", "str")
 
 
 @dataclass(eq=False)
@@ -73,6 +76,18 @@ def name_of(node: ast.AST) -> str | None:
     return None
 
 
+def root_of(node: ast.AST) -> ast.AST:
+    """What a chain of attributes starts from."""
+    while type(node) is ast.Attribute:
+        node = node.value
+    return node
+
+
+@cache
+def _operands(kind: type[ast.AST]) -> tuple[str, ...]:
+    return tuple(name for name in kind._fields if name not in _NO_OPERANDS)
+
+
 class Index:
     def __init__(self) -> None:
         self.module = Scope()
@@ -80,7 +95,10 @@ class Index:
         self.calls: list[tuple[ast.Call, Site]] = []
         self.classes: list[tuple[ast.ClassDef, Site]] = []
         self.stars: list[str] = []
-        self.packages: set[str] = set()
+        self.imported: defaultdict[str, set[str]] = defaultdict(set)
+        """For each package, the names that its imports bind."""
+        self.mentioned: set[str] = set()
+        """The names that are used otherwise than to start the dotted name of a call."""
         self._count = 0
 
     def add(self, tree: ast.Module, cell: int | None) -> None:
@@ -115,7 +133,7 @@ class Index:
             case ast.Import(names):
                 for alias in names:
                     top = alias.name.partition(".")[0]
-                    self.packages.add(top)
+                    self.imported[top].add(alias.asname or top)
                     dotted = alias.name if alias.asname else top
                     self._bind(alias.asname or top, Binding(site, dotted))
             case ast.ImportFrom(module, names, level):
@@ -156,7 +174,7 @@ class Index:
                         self._block([child], inner)
                     elif isinstance(child, ast.ExceptHandler | ast.match_case):
                         self._block(child.body, self._branch(site))
-                    else:
+                    elif isinstance(child, ast.expr):
                         self._expression(child, site)
 
     def _if(self, node: ast.If, site: Site) -> None:
@@ -169,7 +187,7 @@ class Index:
         self._block(rest, self._branch(site))
 
     def _import_from(self, module: str, names: list[ast.alias], site: Site) -> None:
-        self.packages.add(module.partition(".")[0])
+        self.imported[module.partition(".")[0]].update(one.asname or one.name for one in names)
         for alias in names:
             if alias.name == "*":
                 self.stars.append(module)
@@ -223,24 +241,31 @@ class Index:
             scope.additions[name].append(addition)
 
     def _expression(self, top: ast.AST, site: Site) -> None:
-        waiting = [top]
+        """Most of a scan's time is spent here, so the commonest nodes are told first."""
+        waiting: list[Any] = [top]
         while waiting:
             node = waiting.pop()
-            if isinstance(node, _LEAVES):
-                continue
-            if isinstance(node, ast.Attribute | ast.keyword):
+            kind = type(node)
+            if kind is ast.Name:
+                self.mentioned.add(node.id)
+            elif kind is ast.Attribute or kind is ast.keyword:
                 waiting.append(node.value)
-            elif isinstance(node, ast.Call):
+            elif kind is ast.Call:
                 self._call(node, site)
-                waiting += (node.func, *node.args, *node.keywords)
-            elif isinstance(node, ast.Lambda):
+                waiting += node.args
+                waiting += node.keywords
+                if type(root := root_of(node.func)) is not ast.Name:
+                    waiting.append(root)
+            elif kind is ast.Lambda:
                 self._expression(node.body, self._function(node, site))
-            elif isinstance(node, _COMPREHENSIONS):
+            elif kind in _COMPREHENSIONS:
                 self._comprehension(node, site)
-            else:
-                if isinstance(node, ast.NamedExpr):
+            elif kind is not ast.Constant and node is not None:
+                if kind is ast.NamedExpr:
                     self._assign(node.target, node.value, (), site)
-                waiting += ast.iter_child_nodes(node)
+                for name in _operands(kind):
+                    child = getattr(node, name)
+                    waiting += child if type(child) is list else (child,)
 
     def _call(self, node: ast.Call, site: Site) -> None:
         self.calls.append((node, site))
@@ -286,16 +311,20 @@ def reaching(name: str, use: Site, module: Scope) -> tuple[list[Binding], Scope]
 
 def _reaching(bindings: list[Binding], use: Site, deferred: bool) -> list[Binding]:
     """A use within a function is `deferred`: it may run after any later binding."""
+    loops = {block for block in use.blocks if block < 0}
+    first_later = bisect_left(bindings, use.order, key=lambda binding: binding.site.order)
+    last = first_later + MAX_BINDINGS * bool(deferred or loops)
     found: list[Binding] = []
-    for binding in bindings:
-        site = binding.site
-        certain = use.blocks[: len(site.blocks)] == site.blocks
-        defines = isinstance(binding.to, str | ast.ClassDef | ast.FunctionDef)
-        if site.order < use.order or (deferred and defines):
-            if certain:
-                found.clear()
-            found.append(binding)
-        elif deferred or any(block < 0 and block in use.blocks for block in site.blocks):
-            found.append(binding)
+    for place in reversed(range(min(last, len(bindings)))):
+        binding = bindings[place]
+        site, later = binding.site, place >= first_later
+        if later and not deferred and loops.isdisjoint(site.blocks):
+            continue
+        if len(found) == MAX_BINDINGS:
+            return [Binding(site, None), *reversed(found)]
+        found.append(binding)
+        defines = deferred and isinstance(binding.to, str | ast.ClassDef | ast.FunctionDef)
+        if (defines or not later) and use.blocks[: len(site.blocks)] == site.blocks:
+            break
     # The cells of a notebook need not have run in their order.
-    return found or (bindings[:1] if use.cell and use.scope.parent is None else [])
+    return found[::-1] or (bindings[:1] if use.cell and use.scope.parent is None else [])

@@ -42,6 +42,8 @@ class Sighting:
     contexts: tuple[str | None, ...] = ()
     """What each listing that holds it says of its inputs; None for one that says nothing."""
     weighted: bool = False
+    fed: bool = True
+    """Whether the file shows how it gets its inputs, and so whether they have weights."""
     unresolved: str | None = None
     """Why it cannot be judged."""
     doubts: tuple[str, ...] = ()

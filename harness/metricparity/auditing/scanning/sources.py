@@ -19,10 +19,12 @@ MAX_NOTEBOOK = 100_000_000
 _NOT_THE_PROJECT = ("__pycache__", "node_modules", "site-packages")
 _PYTHON_CELLS = ("time", "timeit", "capture", "prun", "python", "python3", "writefile", "file")
 _CELL_MAGIC = re.compile(r"\A(\s*)%%(\w+).*")
-_TIMED = re.compile(r"^([ \t]*(?:[\w, ]+= *)?)%(?:time|timeit|prun) +(?:-[nr] ?\d+ +|-\w +)*", re.M)
+_TIMED = re.compile(
+    r"^([ \t]*+(?:[\w, ]++= *+)?)%(?:time|timeit|prun) +(?:-[nr] ?\d+ +|-\w +)*", re.M
+)
 _MAGIC = re.compile(
-    r"^([ \t]*)(?:(?:[\w, ]+= *)?(?:!(?!=)|%[A-Za-z])(?:.*\\\n)*.*"
-    r"|\?+[\w.]+|[\w.]+\?+|(?:pip|conda|cd|ls|pwd)(?: +[\w/.~-].*)?)[ \t]*$",
+    r"^([ \t]*+)(?:(?:[\w, ]++= *+)?(?:!(?!=)|%[A-Za-z])(?:.*\\\n)*+.*+"
+    r"|\?+[\w.]+|[\w.]+\?+|(?:pip|conda|cd|ls|pwd)(?: ++[\w/.~-].*+)?)[ \t]*+$",
     re.M,
 )
 _PYTHON_2 = re.compile(r"Missing parentheses in call|must be parenthesized|leading zeros")

@@ -21,10 +21,15 @@ from metricparity.auditing.scanning.scopes import (
 MAX_DEPTH = 40
 MAX_VALUES = 200
 MAX_ENTRIES = 2_000
+MAX_WORK = 500_000
 _COPIES = ("list", "tuple", "set", "frozenset", "sorted", "dict")
 _FOREIGN_COPIES = ("copy.copy", "copy.deepcopy", "collections.OrderedDict", "torch.nn.ModuleDict")
 _SAME_OBJECT = ("to", "cuda", "cpu", "clone", "copy", "set_indexes")
 _CONSTANTS = {"numpy.nan": math.nan, "numpy.NaN": math.nan, "math.nan": math.nan}
+
+
+class Tangled(Exception):
+    """Following the file's names would take too long."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +87,7 @@ class Values:
         """`starred` tells whether a star import brings a dotted name."""
         self._index, self._starred = index, starred
         self._known: dict[ast.AST, list[Value]] = {}
-        self._depth = 0
+        self._depth = self._work = 0
 
     def of(self, node: ast.AST, site: Site) -> list[Value]:
         if node in self._known:
@@ -92,12 +97,32 @@ class Values:
             return unknown
         self._known[node] = unknown  # What it comes to within a cycle.
         self._depth += 1
-        found = list(dict.fromkeys(self._values(node, site)))
+        every = list(self._values(node, site))
+        found = list(dict.fromkeys(every))
+        self._spend(len(every) + sum(len(v.entries) for v in found if isinstance(v, Items)) // 10)
         self._depth -= 1
         if len(found) > MAX_VALUES:
             found[MAX_VALUES:] = unknown
         self._known[node] = found or unknown
         return self._known[node]
+
+    def leaves(self, values: Iterable[Value]) -> Iterator[Value]:
+        """The values with every collection opened. Metrics for several outputs nest."""
+        waiting, seen = list(values)[::-1], set[Value]()
+        while waiting:
+            self._spend(1)
+            if (value := waiting.pop()) in seen:
+                continue
+            seen.add(value)
+            if isinstance(value, Items):
+                waiting += (one for _, held in value.entries[::-1] for one in settled(held)[::-1])
+            else:
+                yield value
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        if self._work > MAX_WORK:
+            raise Tangled
 
     def _values(self, node: ast.AST, site: Site) -> Iterable[Value]:
         if name := name_of(node):
@@ -174,13 +199,14 @@ class Values:
             starred = (f"{module}.{name}" for module in reversed(self._index.stars))
             if dotted := next(filter(self._starred, starred), None):
                 yield Imported(node, site, dotted)
-        bound = [v for binding in bindings[-MAX_VALUES:] for v in self._bound(binding, node, site)]
+        bound = [v for binding in bindings for v in self._bound(binding, node, site)]
         additions = scope.additions.get(name, ())
         added: list[tuple[object, list[Value]]] = []
         # A metric's own `update` and `add` look like those of a dict and a set.
         grows = additions and any(isinstance(value, Items | Unknown) for value in bound)
         for addition in additions[:MAX_VALUES] if grows else ():
             values = _stepped(self.of(addition.item, addition.site), addition.steps)
+            self._spend(len(values))
             key = addition.key.value if isinstance(addition.key, ast.Constant) else None
             added += _entries(values) if addition.merged else [(key, values)]
         for value in bound:

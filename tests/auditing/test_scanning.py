@@ -1,0 +1,297 @@
+"""The scanner, on each form in which real code calls a metric. No library runs."""
+
+import json
+import textwrap
+
+import pytest
+
+from metricparity.auditing import scanning
+from metricparity.auditing.scanning import scan
+from metricparity.auditing.scanning.sighting import Opaque
+from metricparity.errors import InputError
+
+
+@pytest.fixture
+def found(write):
+    def found(code):
+        scanned = scan([write(code, "code.py")])
+        assert not scanned.unread
+        return scanned.sightings
+
+    return found
+
+
+def arguments(sighting):
+    return {name: value for passed in sighting.passed for name, value in passed.keywords.items()}
+
+
+def notebook(*cells):
+    listed = [{"cell_type": "markdown", "source": "f1_score(y, p)"}]
+    listed += ({"cell_type": "code", "source": cell.splitlines(True)} for cell in cells)
+    return json.dumps({"cells": listed, "nbformat": 4})
+
+
+FORMS = {
+    "import tensorflow as tf; tf.keras.metrics.AUC()": ["AUC"],
+    "import tensorflow.keras.metrics as km; km.Recall()": ["Recall"],
+    "from keras.metrics import Precision as P; P()": ["Precision"],
+    "import tensorflow as tf; M = tf.metrics; M.Recall(); tf.math.confusion_matrix(a, b)": [
+        "Recall",
+        "confusion_matrix",
+    ],
+    "def f():\n from mindspore import nn\n return nn.Top5CategoricalAccuracy(), nn.Dense(3)": [
+        "Top5CategoricalAccuracy"
+    ],
+    "from sklearn.metrics import *; f1_score(a, b); rand_score(a, b); print(a); fit(a)": [
+        "f1_score",
+        "rand_score",
+    ],
+    "model.compile('adam', metrics=['acc', 'mae'])": ["acc", "mae"],
+    "import keras; model.compile('adam', 'mse', ['mae'])": ["mae"],
+    "m.compile(metrics={'a': ['mae'], 'b': 'acc'}, weighted_metrics=['mse'])": [
+        "mae",
+        "acc",
+        "mse",
+    ],
+    "M = ['acc']\nif x: M.append('mae')\nM += ['mse']\nm.compile(metrics=M)": ["acc", "mae", "mse"],
+    "M = ['acc']\nM = ['mae']\nm.compile(metrics=M + ['mse'])": ["mae", "mse"],
+    "def f(ms=('acc',)): m.compile(metrics=list(ms))\nf(ms=['mae'])": ["acc", "mae"],
+    "def ms(): return ['acc']\nkw = dict(metrics=ms())\nm.compile(**kw)": ["acc"],
+    "class A:\n def f(self): self.ms = ['acc']\n def g(self): m.compile(metrics=self.ms)": ["acc"],
+    "import keras; m.compile(metrics=[keras.metrics.binary_accuracy])": ["binary_accuracy"],
+    "import mindspore as ms; ms.Model(n, l, o, {'acc'}); ms.Model(n)": ["acc"],
+    "from mindspore import Model, nn; Model(n, metrics={'acc': nn.MAE()})": ["MAE"],
+    "import evaluate; evaluate.combine(['f1', evaluate.load('recall')])": ["f1", "recall"],
+    "import evaluate; [evaluate.load(n) for n in ('bleu', 'wer')]": ["bleu", "wer"],
+    "from datasets import load_metric; load_metric('accuracy')": ["accuracy"],
+    "from sklearn.model_selection import cross_validate as cv; cv(m, scoring=['r2', 'f1'])": [
+        "r2",
+        "f1",
+    ],
+    "import sklearn.metrics as m; m.make_scorer(m.fbeta_score, beta=2)": ["fbeta_score"],
+    "from sklearn import metrics as m\nfor f in (m.f1_score, m.r2_score): f(a, b)": [
+        "f1_score",
+        "r2_score",
+    ],
+    "import torchmetrics as t; t.MetricCollection([t.R2Score(), t.text.WordErrorRate()])": [
+        "R2Score",
+        "WordErrorRate",
+    ],
+    "import torchmetrics.functional as F; lambda: F.auroc(p, t, task='binary')": ["auroc"],
+    "import keras; print(f'{keras.metrics.AUC()(a, b)}')": ["AUC"],
+}
+
+
+@pytest.mark.parametrize("code", FORMS)
+def test_each_form_is_found(found, code):
+    sightings = found(code)
+    assert [one.name for one in sightings] == FORMS[code]
+    assert not any(one.unresolved for one in sightings)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from src.metrics import Accuracy, F1; import mindspore; Accuracy(); F1()",
+        "from .sklearn.metrics import f1_score; f1_score(a, b)",
+        "from seqeval.metrics import f1_score; import sklearn; f1_score(a, b)",
+        "from mindspore.nn import Accuracy\nclass Accuracy: pass\nAccuracy()",
+        "from mindspore.nn import *\ndef f(): return F1()\nclass F1: pass",
+        "from sklearn.metrics import f1_score\ndef f(f1_score): return f1_score(a, b)",
+        "from sklearn.metrics import auc\nauc = make()\nauc(a, b)",
+        "import re, torch, keras; re.compile('metrics', 0, 'acc'); torch.compile(m, metrics=['a'])",
+        "import torch; model.compile('adam', metrics=['auc'])",
+        "import keras\nclass P:\n def compile(self, metrics): pass\nP().compile(metrics=['acc'])",
+        "from mine import Model; import mindspore; Model(n, metrics={'acc'})",
+        "import keras; isinstance(m, keras.metrics.AUC); keras.losses.MeanSquaredError()",
+        "import keras; m.compile(metrics=None); m.compile(metrics=[]); 'keras.metrics.AUC()'",
+        "from sklearn.metrics import ConfusionMatrixDisplay as D, pairwise_distances as d; D(d(x))",
+        "from mindspore import nn; nn.MAELoss(); nn.DiceLoss()",
+    ],
+)
+def test_false_friends_are_left_alone(found, code):
+    assert found(code) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("import keras\nclass F(keras.metrics.Metric): pass\nm.compile(metrics=[F()])", "subclass"),
+        ("from mindspore import nn\nclass Accuracy(nn.Accuracy): pass\nAccuracy()", "subclass"),
+        ("def dice(a, b): pass\nm.compile(metrics=[dice])", "the project's own"),
+        ("m.compile(metrics=config.metrics)", "config.metrics"),
+        ("import evaluate; evaluate.load(args.metric)", "which metric it loads"),
+        ("import sklearn.metrics as m; m.f1_score(a, b, **options)", "**options"),
+        ("import sklearn.metrics as m; m.auc(x, y)", "which curve"),
+        ("from sklearn.metrics import f1_score; train(score=f1_score)", "handed to train"),
+        ("import tensorflow.compat.v1 as tf; tf.metrics.auc(a, b)", "TensorFlow 1"),
+    ],
+)
+def test_what_cannot_be_judged_is_listed_once(found, code, reason):
+    (sighting,) = found(code)
+    assert reason in sighting.unresolved
+
+
+def test_each_compute_of_a_module_has_its_own_arguments(found):
+    first, second = found("""
+        import evaluate
+        metric = evaluate.load("f1", "multilabel")
+        def one(p, r):
+            return metric.compute(predictions=p, references=r, average="macro")
+        metric.compute(predictions=p, references=r, average=None)
+    """)
+    assert (first.line, arguments(first)) == (4, {"config_name": "multilabel", "average": "macro"})
+    assert (second.line, arguments(second)) == (5, {"config_name": "multilabel", "average": None})
+
+
+def test_arguments_reach_metrics_in_collections_and_parameters(found):
+    sightings = found("""
+        import evaluate
+        from mindspore.train import Recall
+        def ask(metric):
+            return metric.eval(average=True)
+        ask(Recall())
+        loaded = {"p": evaluate.load("precision")}
+        for name, metric in loaded.items():
+            metric.compute(average="micro")
+        evaluate.combine(["f1"]).compute(pos_label=0)
+    """)
+    assert list(map(arguments, sightings)) == [
+        {"average": True},
+        {"average": "micro"},
+        {"pos_label": 0},
+    ]
+
+
+def test_each_value_of_an_argument_counts_and_an_open_one_leaves_doubt(found):
+    micro, macro, default, unknown = found("""
+        from sklearn.metrics import f1_score
+        for average in ("micro", "macro"):
+            f1_score(a, b, average=average)
+        def score(average="weighted"):
+            return f1_score(a, b, average=average)
+        f1_score(a, b, average=args.average)
+    """)
+    assert [arguments(one)["average"] for one in (micro, macro, default, unknown)] == [
+        *("micro", "macro", "weighted"),
+        Opaque("args.average"),
+    ]
+    assert not micro.doubts
+    assert default.doubts
+
+
+def test_auc_knows_its_curve(found):
+    _, roc, _, pr = found("""
+        from sklearn.metrics import auc, precision_recall_curve, roc_curve
+        fpr, tpr, _ = roc_curve(y, s, pos_label=2)
+        auc(fpr, tpr)
+        curve = precision_recall_curve(y, s)
+        auc(curve[1], curve[0])
+    """)
+    assert (arguments(roc), arguments(pr)) == ({"pos_label": 2, "x": "fpr"}, {"x": "recall"})
+
+
+def test_inputs_that_look_swapped_are_noted(found):
+    wrong, right = found("""
+        from sklearn.metrics import precision_score
+        precision_score(y_pred, y_true)
+        precision_score(y_true, y_pred)
+    """)
+    assert "swapped" in wrong.notes[0]
+    assert not right.notes
+
+
+def test_the_loss_tells_what_a_models_metrics_are_fed(found):
+    string, made = found("""
+        import keras
+        loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+        model.compile("adam", loss, metrics=["acc"], weighted_metrics=[keras.metrics.AUC()])
+    """)
+    assert arguments(string) == {"metrics": ["acc"], "loss": "sparse_categorical_crossentropy"}
+    assert made.contexts == ("sparse_categorical_crossentropy",)
+    assert (string.weighted, made.weighted) == (False, True)
+
+
+def test_a_notebook_is_read_around_its_magics_and_broken_cells(write):
+    cells = (
+        "!pip install x \\\n  y\n%matplotlib inline\nfrom sklearn import metrics\nmetrics?",
+        "%%bash\nmetrics.f1_score(a, b)",
+        "%%time\nif x:\n    files = !ls\n    %time metrics.r2_score(a, b)",
+        "metrics.f1_score(a,",
+        "rest = (7\n%n)\nmetrics.log_loss(a, b)",
+    )
+    scanned = scan([write(notebook(*cells), "book.ipynb")])
+    places = [(one.name, one.cell, one.line) for one in scanned.sightings]
+    assert places == [("r2_score", 4, 4), ("log_loss", 6, 3)]
+    assert [(one.cell, one.line) for one in scanned.unread] == [(5, 1)]
+
+
+CALL = "from sklearn.metrics import r2_score\n# café\nr2_score(a, b)\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CALL.replace("\n", "\r\n").encode("utf-8-sig"),
+        CALL.replace("\n", "\r").encode(),
+        "# coding: latin-1\nimport sklearn.metrics as m  # café\nm.r2_score(a, b)".encode(
+            "latin-1"
+        ),
+    ],
+    ids=["bom and crlf", "cr", "coding line"],
+)
+def test_files_as_editors_save_them(tmp_path, content):
+    (tmp_path / "CODE.PY").write_bytes(content)
+    assert [one.line for one in scan([tmp_path]).sightings] == [3]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.py", b"print 'x'", "Python 2"),
+        ("a.py", b"def f(:", "not valid Python 3"),
+        ("a.py", CALL.encode("utf-16"), "UTF-8"),
+        ("a.py", CALL.encode("latin-1"), "UTF-8"),
+        ("a.py", b"x\0", "not valid|refuses"),
+        ("a.py", b"#" * 500_001, "larger than"),
+        ("a.py", b"metrics = " + b"[" * 5_000, "nested"),
+        ("a.py", b"metrics = " + b"-" * 100_000 + b"1", "nested"),
+        ("a.ipynb", b'{"cells": [', "not valid JSON"),
+        ("a.ipynb", b"", "not valid JSON"),
+        ("a.ipynb", b'{"cells": [3]}', "no Jupyter notebook"),
+        ("a.ipynb", b"[" * 100_000, "nested"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_is_reported(tmp_path, name, content, reason):
+    (tmp_path / name).write_bytes(content)
+    (tmp_path / "good.py").write_text(CALL, encoding="utf-8")
+    scanned = scan([tmp_path])
+    (unread,) = scanned.unread
+    assert any(words in unread.reason for words in reason.split("|"))
+    assert len(scanned.sightings) == 1
+
+
+def test_folders_of_others_are_passed_over_and_nothing_is_run(tmp_path):
+    for folder in ("src", ".git", "env/lib", "src/site-packages"):
+        (tmp_path / folder).mkdir(parents=True)
+        code = f"open({str(tmp_path / 'ran')!r}, 'w')\n{CALL}"
+        (tmp_path / folder / "a.py").write_text(code, encoding="utf-8")
+    (tmp_path / "env" / "pyvenv.cfg").touch()
+    scanned = scan([tmp_path, tmp_path / "src" / "a.py"])
+    assert (scanned.files, len(scanned.sightings)) == (1, 1)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_large_code_base_gives_the_same_calls(tmp_path, monkeypatch):
+    for number, code in enumerate(FORMS):
+        (tmp_path / f"{number}.py").write_text(textwrap.dedent(code))
+    alone = scan([tmp_path])
+    monkeypatch.setattr(scanning, "THOROUGH_FILES", 0)
+    assert scan([tmp_path]) == alone
+
+
+def test_paths_without_source_are_refused(tmp_path, write):
+    for path in (tmp_path / "missing.py", tmp_path, write("a,b", "scores.csv")):
+        with pytest.raises(InputError):
+            scan([path])
