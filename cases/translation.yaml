@@ -108,6 +108,20 @@ cases:
     y_pred: [[she, said, "n't", to, me, U.S.]]
     expected: 0.759836  # (5/6 * 4/5 * 3/4 * 2/3) ^ (1/4)
 
+  - id: bleu/token-ids
+    title: A model's token ids can be scored as they are
+    metric: bleu
+    y_true: [[17, 4, 256, 9, 31]]
+    y_pred: [[17, 4, 256, 9, 30]]
+    expected: 0.668740  # (4/5 * 3/4 * 2/3 * 1/2) ^ (1/4)
+
+  - id: bleu/escaped-markup
+    title: The rule 13a undoes the escapes that Moses leaves in its output
+    metric: bleu
+    y_true: [fish & chips for two]
+    y_pred: [fish &amp; chips for two]
+    expected: 1
+
   - id: bleu/curly-quotes
     title: The rule 13a does not split off punctuation beyond ASCII
     metric: bleu

@@ -4,7 +4,7 @@ The API records are read in both directions: from the goal to arguments, and fro
 back to a declaration. A recipe stands only if that declaration is the goal's definition.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -79,7 +79,7 @@ def align(
             return recipe
     metric = goal.definition.metric.name
     if any(metric in api.metrics and installed.has(api.versions) for api in apis):
-        raise NoRecipe(search.reason)
+        raise NoRecipe(search.reason())
     raise NoApi(f"this release has no API for {metric}")
 
 
@@ -136,7 +136,8 @@ def _for_class(call: Call, label: Argument) -> Call:
 class _Search:
     def __init__(self, installed: Installed, precision: str) -> None:
         self._installed, self._precision = installed, precision
-        self.reason = "no preparation of these inputs suits its API"
+        self.reason: Callable[[], str] = lambda: "no preparation of these inputs suits its API"
+        """Worked out only for the nearest miss, since that takes further values."""
         self._fewest_gaps = float("inf")
 
     def attempt(self, parts: Sequence[Goal], api: Api, layout: Layout) -> Recipe | None:
@@ -191,7 +192,7 @@ class _Search:
         declaration = call.declaration
         if not isinstance(declaration, Computes):
             if isinstance(declaration, Rejects):
-                self._note(1000, f"{call.api.name} rejects it: {declaration}")
+                self._note(1000, lambda: f"{call.api.name} rejects it: {declaration}")
             return None
         wanted = goal.definition
         gaps = wanted.differences(declaration.definition, goal.inputs)
@@ -201,12 +202,21 @@ class _Search:
         serious = [name for name in gaps if name == "metric" or not conventions[name].marginal]
         if not serious and self._is_idle(goal, declaration):
             return tuple(gaps)
-        settings = {**goal.effective, "metric": wanted.metric.name}
-        missing = " or ".join(f"{name}={spelled(settings[name])}" for name in serious or gaps)
-        self._note(len(serious), f"{call.api.name} cannot be given {missing}")
+
+        def matters(name: str) -> bool:
+            alone = wanted.but(**{name: declaration.definition[name]})
+            return not self._is_idle(goal, replace(declaration, definition=alone))
+
+        def reason() -> str:
+            settings = {**goal.effective, "metric": wanted.metric.name}
+            names = serious or list(filter(matters, gaps)) or gaps
+            missing = " or ".join(f"{name}={spelled(settings[name])}" for name in names)
+            return f"{call.api.name} cannot be given {missing}"
+
+        self._note(len(serious), reason)
         return None
 
-    def _note(self, gaps: int, reason: str) -> None:
+    def _note(self, gaps: int, reason: Callable[[], str]) -> None:
         if gaps < self._fewest_gaps:
             self._fewest_gaps, self.reason = gaps, reason
 
