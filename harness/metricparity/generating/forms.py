@@ -108,7 +108,8 @@ def _is_plain(inputs: Inputs) -> bool:
     if inputs.scores and predicted.dtype not in (np.float32, np.float64):
         return False
     labels = [truth] if inputs.scores else [truth, predicted]
-    return inputs.indexed and all(array.dtype == np.int64 for array in labels)
+    # A negative truth is padding, which a function must be told of.
+    return inputs.indexed and all(a.dtype == np.int64 and a.min() >= 0 for a in labels)
 
 
 def draw_in_form(

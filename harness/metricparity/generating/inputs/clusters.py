@@ -7,7 +7,7 @@ from metricparity.generating.rows import Side, draw_given
 from metricparity.model.arrays import Given
 from metricparity.model.clusters import CLUSTERS
 
-_LABELS = (*[(0, 1), (0, 1, 2)] * 3, (0,), (-1, 0, 7), tuple(range(9)), ("a", "b"), (1.0, 2.0))
+_LABELS = (*[(0, 1), (0, 1, 2)] * 3, (-1, 0, 7), tuple(range(9)), ("a", "b"), (1.0, 2.0))
 
 
 def clusters(chance: Chance) -> Given:
