@@ -164,7 +164,8 @@ class Fingerprinter:
         raised = [case for case, result in asked.items() if result.error]
         # A number beside another number says more than one beside NaN.
         telling = [case for case in missed if is_telling(case, asked[case])]
-        typical = _defined(guess, next(iter(asked)))
+        # On some inputs a convention is idle, as the gain is without grades.
+        typical = max((_defined(guess, case) for case in asked), key=_departures)
         return FunctionReport(
             function=self._library.id,
             asked=self._claim.metric.name,
@@ -203,6 +204,11 @@ class Fingerprinter:
         except InputError:
             record = case_record(case)
         return Counterexample(case=record, value=result.value, error=error)
+
+
+def _departures(case: Case) -> int:
+    usual = case.definition.metric.define(case.inputs, {})
+    return len(usual.differences(case.definition, case.inputs))
 
 
 def _defined(guess: _Guess, case: Case) -> Case:

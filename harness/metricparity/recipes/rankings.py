@@ -39,7 +39,7 @@ def _ties_settled(goal: Goal) -> Goal:
 
 def regraded(goal: Goal) -> Goal:
     """Turns grades into gains, or into 0 and 1. Padding that is dropped stays negative."""
-    need(isinstance(goal.inputs, Rankings))
+    need(isinstance(goal.inputs, Rankings) and not goal.inputs.batched)
     goal = goal.then(_row_per_query, _ties_settled)
     inputs, effective, true = ranked(goal), goal.effective, goal.names.true
     level, counted = effective.get("relevant"), effective.get("padding") == "counted"

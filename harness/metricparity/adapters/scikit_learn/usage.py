@@ -67,7 +67,7 @@ USAGE = Usage(
     ),
     inputs=(
         *("y_true", "y_pred", "y_score", "y_prob", "y_proba", "probas_pred", "pred_decision"),
-        *("y1", "y2"),
+        *("y1", "y2", "labels_true", "labels_pred"),
     ),
     truth_first=True,
     weights=("sample_weight",),
