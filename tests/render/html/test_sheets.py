@@ -82,6 +82,12 @@ def test_a_run_in_which_no_library_ran_claims_no_agreement():
     assert "is unavailable" in sheet.notices[0]
 
 
+def test_an_audit_that_could_not_judge_a_call_says_so_first(cli, write):
+    write("from sklearn.metrics import f1_score\nf1_score(a, b, **options)\n", "a.py")
+    page = cli("audit", "a.py", "--to", "mindspore", "--format", "html").stdout
+    assert "and 1 could not be judged</h1>" in page
+
+
 def test_the_page_of_a_comparison_holds_no_rows():
     scores = [0.123457, 0.876543, 0.654321, 0.234567]
     record = metricparity.compare([0, 1, 1, 0], scores, ["roc_curve", "log_loss"], lib="sklearn")

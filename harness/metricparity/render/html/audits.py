@@ -48,12 +48,10 @@ def audit_sheet(audited: Audited, fail_on: Collection[str] = ()) -> Sheet:
         name = place(group.first)
         seen[name] += 1
         rows.append(_row(audited, f"{name} #{seen[name]}" if seen[name] > 1 else name, group))
-    failing = sum(finding.status in FAILING for finding in record.findings)
-    calls = panels.counted(len(record.findings), "metric call")
     ran = panels.columns_of([one for one in record.environments if one.id == record.target])
     return Sheet(
         title=audited.title,
-        headline=f"{failing} of {calls} need{'s' * (failing == 1)} work in {audited.target}",
+        headline=_headline(audited),
         lead=f"{audited.title}. Equal calls share a row. Open one for each kind of input, the "
         "conventions that move the number, and the code that keeps it.",
         closing=audited.closing(fail_on),
@@ -82,6 +80,18 @@ def audit_sheet(audited: Audited, fail_on: Collection[str] = ()) -> Sheet:
         row_noun="call",
         facts=panels.provenance(record),
     )
+
+
+def _headline(audited: Audited) -> str:
+    statuses = Counter(finding.status for finding in audited.record.findings)
+    if not statuses:
+        return "No metric call was found"
+    failing, calls = (
+        sum(map(statuses.__getitem__, FAILING)),
+        panels.counted(statuses.total(), "metric call"),
+    )
+    unjudged = f", and {statuses['unresolved']} could not be judged" * ("unresolved" in statuses)
+    return f"{failing} of {calls} need{'s' * (failing == 1)} work in {audited.target}{unjudged}"
 
 
 def _row(audited: Audited, name: str, group: Group) -> Row:

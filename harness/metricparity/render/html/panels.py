@@ -25,7 +25,7 @@ _BRIEF = 60
 VERDICT_MARKS = (
     Mark("crashed", "crashed", "failure", "The worker died, hung or ran out of memory."),
     Mark("failed", "failed", "failure", "It misses the value that the case expects."),
-    Mark("unexplained", "unexplained", "failure", "It is not what its declaration predicts."),
+    Mark("unexplained", "unexplained", "failure", "No known convention or bug accounts for it."),
     Mark("differs", "differs", "silent", "Another value and no error: a convention differs."),
     Mark("defect", "defect", "silent", "A wrong value and no error: a known bug.", "bug"),
     Mark("unstable", "unstable", "silent", "Rounding or the order of ties decides it.", "wave"),

@@ -61,7 +61,9 @@ def run_sheet(record: RunRecord, fail_on: Collection[str] = ()) -> Sheet:
         highlights_title="Failures, then silent differences"
         if troubled
         else "Largest silent differences",
-        highlights_note="reference → library, one for each metric and cause",
+        highlights_note="wanted → given"
+        if troubled
+        else "reference → library, one for each metric and cause",
         highlights=list(_highlights(views))[: panels.HIGHLIGHTS],
         footings={"Cases a recipe aligns": aligned} if any(aligned) else {},
         facts=panels.provenance(record),
@@ -71,7 +73,7 @@ def run_sheet(record: RunRecord, fail_on: Collection[str] = ()) -> Sheet:
 def run_columns(record: RunRecord) -> list[Column]:
     """The reference has one only if it is alone, or missed an expected value."""
     failed = any(result.library == REFERENCE for result in record.failures())
-    own = [Column(REFERENCE, REFERENCE, "")] * (failed or not record.environments)
+    own = [Column(REFERENCE, REFERENCE, "against expected")] * (failed or not record.environments)
     return [*own, *panels.columns_of(record.environments)]
 
 
@@ -140,11 +142,12 @@ def _highlights(views: Sequence[CaseView]) -> Iterator[Highlight]:
 
 def _highlight(view: CaseView, result: Result) -> Highlight:
     reason = result.reason if result.verdict in FAILURES else None
+    missed = {"failed": result.expected, "unexplained": result.predicted}.get(result.verdict)
     return Highlight(
         view.case.id,
         result.environment,
         panels.mark_of(result),
-        *panels.in_brief(view.case.value, result, view.digits),
+        *panels.in_brief(view.case.value if missed is None else missed, result, view.digits),
         reason or panels.in_short(result.steps) or result.reason or "",
     )
 

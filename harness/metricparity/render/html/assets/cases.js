@@ -212,7 +212,8 @@ function startCases() {
   );
 
   byId("cases-title").textContent = `Every ${sheet.row_noun}`;
-  byId("cases").hidden = false;
+  byId("cases").hidden = !sheet.rows.length;
+  byId("meanings").parentNode.hidden = !usedMarks.length;
   arrowKeys(byId("cases-table"));
   addEventListener("resize", fitCases);
   watch([...Object.keys(NO_FILTERS), "sort", "page"], drawCases);

@@ -118,7 +118,7 @@ function highlight({ row, column, mark: id, before, after, why }) {
         el("span", { class: mark.tone }, markIcon(mark)),
         el("span", { class: "unseen" }, mark.word),
         ` ${who}`,
-        why && ` · ${why}`,
+        why && prose(` · ${why}`),
       ),
     ),
   );
