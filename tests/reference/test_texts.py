@@ -16,7 +16,10 @@ from metricparity.errors import InputError
 from metricparity.generating.cases import seeded_cases
 from metricparity.generating.chance import SeededChance
 from metricparity.generating.inputs.texts import texts
-from metricparity.model.texts import read_texts
+from metricparity.model.arrays import Given
+from metricparity.model.texts import as_rows, read_texts
+from metricparity.reference.evaluation import value_of
+from metricparity.reference.explanation import explain
 from metricparity.reference.metrics import METRICS
 from metricparity.reference.sequences import edit_distance, lcs_length, lcs_positions
 from metricparity.reference.stages.stemming import stem
@@ -227,3 +230,14 @@ def test_generated_texts_survive_a_case_file(tmp_path):
     (path := tmp_path / "cases.yaml").write_text(as_yaml(cases), encoding="utf-8")
     for written, read in zip(cases, read_cases([path]), strict=True):
         assert (read.inputs.pairs, read.definition) == (written.inputs.pairs, written.definition)
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_the_bounds_of_a_bootstrap_hide_no_step(reverse):
+    truth = ["a b c d e f g h i j", "a b", "a b"]
+    inputs = read_texts(Given(as_rows(truth), as_rows([truth[0] + " é", "a x", "x"])))
+    plain = METRICS["rouge1"].define(inputs, {})
+    start, end = [plain, plain.but(tokeniser="ascii", aggregate="bootstrap")][:: 1 - 2 * reverse]
+    observed = value_of(plain, inputs) + 0.01 * (not reverse)
+    steps = explain(start, end, inputs, observed, plain.metric.tolerance(inputs))
+    assert {c.convention for step in steps for c in step.changes} == {"tokeniser", "aggregate"}

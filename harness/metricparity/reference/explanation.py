@@ -76,12 +76,25 @@ def _mattering(
         for name in sorted(names, key=real.__contains__):
             without = end.but(**{name: origin[name]})
             value = _value_or_none(without, inputs)
+            if isinstance(value, Bounds) and _hides(name, value, end, inputs, tolerance):
+                continue
             if value is not None and tolerance.matches(observed, value):
                 end = without
                 names.remove(name)
                 break
         else:
             return names
+
+
+def _hides(
+    name: str, without: Bounds, end: Definition, inputs: Inputs, tolerance: Tolerance
+) -> bool:
+    """Whether bounds that hold the observed value would hide what a convention does."""
+    value = _value_or_none(end, inputs)
+    if not isinstance(value, Bounds):
+        return True
+    same = tolerance.matches([without.low, without.high], [value.low, value.high])
+    return not (same or end.metric.by_name[name].marginal)
 
 
 def _value_or_none(definition: Definition, inputs: Inputs) -> Value:

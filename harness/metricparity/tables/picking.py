@@ -79,6 +79,8 @@ def pick_texts(table: Table, truths: Sequence[Table], flags: DataFlags) -> Data:
             f"The references come from {len(columns)} {'files' if by_line else 'columns'}."
         )
     y_true, y_pred = texts.references(columns, not by_line), as_texts(predicted, "y_pred")
+    if blank := sum(not any(cells) for cells in zip(predicted, *columns, strict=True)):
+        notes.append(f"Rows with neither a prediction nor a reference count too: {blank}.")
     files = {"predictions": table}
     files |= {f"truth {n}" if n > 1 else "truth": one for n, one in enumerate(truths, 1) if alone}
     return Data(
