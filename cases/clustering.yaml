@@ -114,3 +114,30 @@ cases:
   - {id: adjusted_rand_index/names-and-numbers, title: Labels only group the rows and may be of any kind,
      tags: *tags, metric: adjusted_rand_index, y_true: [cat, cat, dog], y_pred: [7, 7, -1],
      expected: 1}
+
+  # The centres are 1 and 11, and each point is 1 from its own: (4 x 25 / 1) / (4 / 2), and 2 / 10.
+  - id: calinski_harabasz/two-pairs
+    title: y_true holds the points and y_pred their clusters
+    tags: *tags
+    metric: calinski_harabasz
+    <<: &pairs {y_true: [[0.0], [2.0], [10.0], [12.0]], y_pred: [0, 0, 1, 1]}
+    expected: 50
+    calls:
+      - {library: torchmetrics, api: CalinskiHarabaszScore, expected: 50}
+      - {library: torchmetrics, api: calinski_harabasz_score, expected: 50}
+  - id: davies_bouldin/two-pairs
+    title: Two spreads of 1 against a gap of 10
+    tags: *tags
+    metric: davies_bouldin
+    <<: *pairs
+    expected: 1/5
+    calls:
+      - {library: torchmetrics, api: DaviesBouldinScore, expected: 1/5}
+      - {library: torchmetrics, api: davies_bouldin_score, expected: 1/5}
+  - {id: calinski_harabasz/equal-points, tags: *tags, metric: calinski_harabasz,
+     title: Without any spread the libraries mean to give 1 but a rounded centre leaves some,
+     y_true: [[0.1], [0.1], [0.1], [1.0]], y_pred: [0, 0, 0, 1], expected: 1}
+  # (1 + 0) / 10
+  - {id: davies_bouldin/far-from-zero, title: Distances far from 0 lose digits in both libraries,
+     tags: *tags, metric: davies_bouldin, y_true: [[1000.1], [1002.1], [1011.1]],
+     y_pred: [0, 0, 1], expected: 1/10}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from itertools import combinations, permutations
-from math import log, sqrt
+from math import dist, log, sqrt
 from statistics import mean
 
 import numpy as np
@@ -60,6 +60,22 @@ def test_each_score_is_its_definition(metric):
         true, pred = (source.permutation([0, 5, *source.integers(-1, 3, 5)]).tolist() for _ in "tp")
         wanted = DEFINITIONS[metric](true, pred)
         assert compute(metric, true, pred) == pytest.approx(wanted, abs=1e-12)
+
+
+def test_the_separations_are_their_definitions():
+    points, labels = np.random.default_rng(1).normal(5, size=(12, 3)), np.arange(12) % 5 % 3
+    groups = [points[labels == label] for label in range(3)]
+    centres = [group.mean(axis=0) for group in groups]
+    lengths = [[dist(point, c) for point in g] for g, c in zip(groups, centres, strict=True)]
+    between = sum(len(groups[i]) * dist(centres[i], points.mean(axis=0)) ** 2 for i in range(3))
+    within = sum(length**2 for own in lengths for length in own)
+    assert compute("calinski_harabasz", points, labels) == pytest.approx(between / 2 / (within / 9))
+
+    def likeness(i, j):
+        return (mean(lengths[i]) + mean(lengths[j])) / dist(centres[i], centres[j])
+
+    wanted = mean(max(likeness(i, j) for j in range(3) if j != i) for i in range(3))
+    assert compute("davies_bouldin", points, labels) == pytest.approx(wanted)
 
 
 def test_the_pairwise_cosine_is_that_of_each_pair():

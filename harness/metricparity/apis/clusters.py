@@ -34,8 +34,12 @@ FUNCTIONS = {
 """The names that torchmetrics took over from scikit-learn."""
 
 
+SEPARATIONS = ("calinski_harabasz", "davies_bouldin")
+
+
 def require_clusters(call: Call) -> None:
-    undeclared_if(call.inputs.task != clusters.TASK, "the case's metric is not one of clusterings")
+    task = clusters.OF_POINTS if call.api.metrics[0] in SEPARATIONS else clusters.TASK
+    undeclared_if(call.inputs.task != task, "the case's metric is not one of clusterings")
 
 
 def _numbered(goal: Goal) -> Goal:
@@ -51,3 +55,11 @@ def _numbered(goal: Goal) -> Goal:
 
 
 LAYOUTS = (AS_GIVEN, (vectors,), (vectors, _numbered))
+
+
+def _as_floats(goal: Goal) -> Goal:
+    labels = f"np.unique({goal.names.pred}.ravel(), return_inverse=True)[1]"
+    return goal.preparing("cast to float64", true=f"{goal.names.true}.astype(float)", pred=labels)
+
+
+POINT_LAYOUTS = (AS_GIVEN, (_as_floats,))

@@ -1,10 +1,17 @@
-"""scikit-learn's scores of one clustering against another."""
+"""scikit-learn's scores of a clustering, against the true one or on its points."""
 
 from metricparity.adapters.scikit_learn.calling import sklearn_function
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.clusters import FUNCTIONS, LAYOUTS, PARAMETERS, require_clusters
-from metricparity.apis.declarations import reject_if
+from metricparity.apis.clusters import (
+    FUNCTIONS,
+    LAYOUTS,
+    PARAMETERS,
+    POINT_LAYOUTS,
+    SEPARATIONS,
+    require_clusters,
+)
+from metricparity.apis.declarations import reject_if, undeclared_if
 from metricparity.model.conventions import Settings
 
 
@@ -15,7 +22,26 @@ def _declare(call: Call) -> Settings:
     return {}
 
 
-APIS = tuple(
+def _declare_separation(call: Call) -> Settings:
+    require_clusters(call)
+    dtype = "float32" if call.inputs.y_true.dtype == "float32" else "float64"
+    undeclared_if(call.inputs.y_true.dtype == "float16", "it computes in float16")
+    return {"centres": dtype, "arithmetic": dtype}
+
+
+_SEPARATIONS = tuple(
+    sklearn_function(
+        name=f"{metric}_score",
+        metrics=(metric,),
+        conventions={"squares": "products"},
+        declare=_declare_separation,
+        takes_weights=False,
+        layouts=POINT_LAYOUTS,
+    )
+    for metric in SEPARATIONS
+)
+
+_AGREEMENTS = tuple(
     sklearn_function(
         name=name,
         metrics=(metric,),
@@ -28,4 +54,5 @@ APIS = tuple(
     for metric, name in {**FUNCTIONS, "fowlkes_mallows": "fowlkes_mallows_score"}.items()
 )
 
+APIS = (*_AGREEMENTS, *_SEPARATIONS)
 USUAL = tuple(Usual(api.metrics[0], api) for api in APIS)

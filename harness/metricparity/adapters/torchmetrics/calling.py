@@ -55,7 +55,7 @@ def tensors(names: Names) -> tuple[str, str]:
     return f"torch.tensor({names.pred})", f"torch.tensor({names.true})"
 
 
-def _render(finish: Finish | None, call: Call, names: Names) -> list[str]:
+def render(finish: Finish | None, call: Call, names: Names) -> list[str]:
     target, end = ("value", "") if finish else ("result", ".numpy()")
     if is_function(call):
         start = f"{target} = {call.api.name}"
@@ -79,7 +79,7 @@ def class_and_function(
     name: str, function: str, module: str, finish: Finish | None = None, **record: Any
 ) -> tuple[Api, Api]:
     """Both forms of a metric. Recipes use the class."""
-    shared = {"render": partial(_render, finish), "imports": partial(_imports, module)}
+    shared = {"render": partial(render, finish), "imports": partial(_imports, module)}
     api = Api(name=name, takes_weights=False, **{**shared, "arithmetic": "float32", **record})
     return api, replace(api, name=function, layouts=())
 

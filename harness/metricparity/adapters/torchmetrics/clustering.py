@@ -1,17 +1,33 @@
-"""torchmetrics' scores of one clustering against another."""
+"""torchmetrics' scores of a clustering, against the true one or on its points."""
+
+from dataclasses import replace
+
+import numpy as np
 
 from metricparity.adapters.torchmetrics.calling import (
     class_and_function,
     is_function,
+    render,
     require_numbers,
 )
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.clusters import FUNCTIONS, LAYOUTS, PARAMETERS, require_clusters
-from metricparity.apis.declarations import Defect, reject_if
+from metricparity.apis.clusters import (
+    FUNCTIONS,
+    LAYOUTS,
+    PARAMETERS,
+    POINT_LAYOUTS,
+    SEPARATIONS,
+    require_clusters,
+)
+from metricparity.apis.declarations import Defect, reject_if, undeclared_if
 from metricparity.model.conventions import Settings
+from metricparity.recipes.source import Names
 from metricparity.reference.metrics.clustering import may_share_nothing
 from metricparity.reference.stages.contingency import Contingency
+
+_DIRECT_CDIST = 25
+"""Up to this many rows, `torch.cdist` takes differences."""
 
 INDEPENDENT_IS_PERFECT = Defect(
     id="torchmetrics-v-measure-of-independent-clusterings",
@@ -50,6 +66,25 @@ def _declare(call: Call) -> Settings:
     return {}
 
 
+def _declare_separation(call: Call) -> Settings:
+    require_clusters(call)
+    require_numbers(call)
+    points, labels = call.inputs.y_true, call.inputs.y_pred
+    reject_if(points.dtype.kind != "f", "ValueError", "the points must be floats")
+    reject_if(labels.ndim > 1, "ValueError", "labels must be (N,)")
+    undeclared_if(points.dtype == "float16", "it computes in float16")
+    if call.api.metrics[0] == "calinski_harabasz":
+        return {"centres": points.dtype.name}
+    many = len(np.unique(labels)) > _DIRECT_CDIST
+    undeclared_if(many, "it takes the gaps of so many centres from float32 dot products")
+    return {"centres": "float32"}
+
+
+def _render_separation(call: Call, names: Names) -> list[str]:
+    """The points come first, where other metrics take the predictions."""
+    return render(None, call, replace(names, true=names.pred, pred=names.true))
+
+
 _PAIRS = [
     class_and_function(
         function.title().replace("_", ""),
@@ -62,6 +97,19 @@ _PAIRS = [
         layouts=LAYOUTS,
     )
     for metric, function in {**FUNCTIONS, "fowlkes_mallows": "fowlkes_mallows_index"}.items()
+]
+
+_PAIRS += [
+    class_and_function(
+        f"{metric.title().replace('_', '')}Score",
+        f"{metric}_score",
+        "clustering",
+        metrics=(metric,),
+        declare=_declare_separation,
+        render=_render_separation,
+        layouts=POINT_LAYOUTS,
+    )
+    for metric in SEPARATIONS
 ]
 
 APIS = tuple(api for pair in _PAIRS for api in pair)
