@@ -65,7 +65,7 @@ def _declare(call: Call) -> Settings:
     return {
         **deciding,
         **settings,
-        **masks.averaging("none" if is_function(call) else "macro", classes),
+        **masks.averaging(call, "none" if is_function(call) else "macro", classes),
         "images": "each" if is_function(call) else "mean_of_pairs",
     }
 
