@@ -48,6 +48,7 @@ def test_every_metric_api_and_defect_is_there(documented):
         for target in ADAPTERS.keys() - {name}:
             rows = (s for metric in facts.metrics for s in metric.standings)
             assert offered == {s.api for s in rows if (s.library, s.target) == (name, target)}
+    # A defect that is missing here needs a `case` or `large_inputs` on which it shows.
     known = {(d.id, d.title, d.versions) for a in ADAPTERS.values() for d in a.defects}
     assert {(d.id, d.title, d.versions) for d in facts.defects} == known
     for defect in facts.defects:

@@ -68,7 +68,7 @@ class Bench:
         key = (planned.case.id, library, planned.id)
         if key not in self._done:
             self.record(planned.case)
-            ((_, result),) = self._session.run(lambda each: [planned] * (each is library))[library]
+            ((_, result),) = self._session.run(lambda _: [planned], only=library)[library]
             if result.verdict == "unavailable":
                 raise Missing(library, result.reason or "")
             self._done[key] = Done(library, planned, result)

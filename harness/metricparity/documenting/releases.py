@@ -75,7 +75,9 @@ def defect_facts(
     apis = [library.adapter.apis[name] for name in defect.apis]
     case = next((case for case in corpus if case.id == defect.case), None)
     if case is None:
-        case = _large_case(defect, METRICS[apis[0].metrics[0]])
+        if defect.large_inputs is None:
+            return None
+        case = _large_case(defect.id, defect.large_inputs, METRICS[apis[0].metrics[0]])
         bench.record(case, rows=False)
     ordered = in_order(releases)
     ran = {each: [bench.run(each, p) for p in _planned(case, each).values()] for each in ordered}
@@ -103,11 +105,11 @@ def defect_facts(
     )
 
 
-def _large_case(defect: Defect, metric: Metric) -> Case:
+def _large_case(name: str, building: str, metric: Metric) -> Case:
     arrays: dict[str, Any] = {}
-    exec(defect.large_inputs or "", arrays)  # An adapter's own text, never a user's.
+    exec(building, arrays)  # An adapter's own text, never a user's.
     inputs = metric.takes.read(Given(arrays["y_true"], arrays["y_pred"]))
-    return Case(f"{metric.name}/{defect.id}", inputs, metric.define(inputs, {}))
+    return Case(f"{metric.name}/{name}", inputs, metric.define(inputs, {}))
 
 
 def _when_fixed(done: Done) -> dict[str, Any]:

@@ -44,12 +44,15 @@ class Session:
         # These import while the cases are read. Nothing is installed for input that may be bad.
         self._starts = {one: threads.submit(one.start) for one in libraries if one.is_installed()}
 
-    def run(self, plan: Callable[[Library], list[Planned]]) -> dict[Library, Judged]:
+    def run(
+        self, plan: Callable[[Library], list[Planned]], only: Library | None = None
+    ) -> dict[Library, Judged]:
         """Plans, runs and judges each library's calls, as soon as that library is up."""
-        for library in self.libraries:
+        libraries = [only] if only else self.libraries
+        for library in libraries:
             if library not in self._starts:
                 self._starts[library] = self._threads.submit(library.start)
-        starting = {future: library for library, future in self._starts.items()}
+        starting = {self._starts[library]: library for library in libraries}
         running: dict[Future[Any], tuple[Library, list[Planned]]] = {}
         judged: dict[Library, Judged] = {}
         while starting or running:
@@ -66,7 +69,7 @@ class Session:
                 library, calls = running.pop(future)
                 pairs = zip(calls, future.result(), strict=True)
                 judged[library] = [(p, library_result(library, p, outcome)) for p, outcome in pairs]
-        return {library: judged[library] for library in self.libraries}
+        return {library: judged[library] for library in libraries}
 
     def _name(self, library: Library) -> None:
         """A user's own environment gets its version into its id, and a number if it has a twin."""

@@ -44,6 +44,8 @@ PAIRS_OVERFLOW = Defect(
     versions="torchmetrics>=1.9",
     apis=("AdjustedRandScore",),
     case=None,
+    large_inputs="import numpy as np\n\nrows = np.arange(200_000)\ny_true = rows % 2\n"
+    "y_pred = np.where(rows < 20_000, 1 - y_true, y_true)",
 )
 
 DEFECTS = (INDEPENDENT_IS_PERFECT, PAIRS_OVERFLOW)
