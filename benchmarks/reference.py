@@ -57,6 +57,16 @@ def rankings(random: np.random.Generator, values: int) -> Arrays:
     return tuple(array.reshape(side, side) for array in binary_scores(random, side**2))
 
 
+def points(random: np.random.Generator, rows: int) -> Arrays:
+    clusters = labels(random, rows, 5)[0]
+    return random.normal(clusters[:, None], size=(rows, 4)), clusters
+
+
+def vectors(random: np.random.Generator, rows: int) -> Arrays:
+    """As many rows as give `rows` pairs, or at least 20."""
+    return tuple(random.normal(size=(2, max(20, round(rows**0.5)), 16)))
+
+
 MACRO = {"average": "macro"}
 
 # Our metric and its conventions, the inputs, and scikit-learn's call for the same definition.
@@ -93,6 +103,18 @@ EVERY: list[tuple[str, dict[str, Any], Callable[..., Arrays], Callable[..., Any]
     ("label_ranking_average_precision", {}, rankings, sk.label_ranking_average_precision_score),
     ("ranking_loss", {}, rankings, sk.label_ranking_loss),
     ("coverage_error", {}, rankings, sk.coverage_error),
+    ("rand_index", {}, labels, sk.rand_score),
+    ("adjusted_rand_index", {}, labels, sk.adjusted_rand_score),
+    ("fowlkes_mallows", {}, labels, sk.fowlkes_mallows_score),
+    ("mutual_information", {}, labels, sk.mutual_info_score),
+    ("normalised_mutual_information", {}, labels, sk.normalized_mutual_info_score),
+    ("adjusted_mutual_information", {}, labels, sk.adjusted_mutual_info_score),
+    ("homogeneity", {}, labels, sk.homogeneity_score),
+    ("completeness", {}, labels, sk.completeness_score),
+    ("v_measure", {}, labels, sk.v_measure_score),
+    ("calinski_harabasz", {}, points, sk.calinski_harabasz_score),
+    ("davies_bouldin", {}, points, sk.davies_bouldin_score),
+    ("pairwise_cosine", {}, vectors, sk.pairwise.cosine_similarity),
 ]
 
 LARGE = [

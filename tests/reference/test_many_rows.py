@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from metricparity import compute
+from metricparity import InputError, compute
+from metricparity.model.values import plain
+from metricparity.reference.metrics import METRICS
 
 ROWS = 300_001
 
@@ -43,3 +45,17 @@ def test_the_roc_area_of_many_rows_is_the_share_of_pairs_ranked_right(decimals):
     truth, scores = random.random(5_000) < 0.4, random.random(5_000).round(decimals)
     gaps = scores[truth][:, None] - scores[~truth]
     assert compute("roc_auc", truth, scores) == pytest.approx((np.sign(gaps).mean() + 1) / 2, 1e-12)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_booleans_count_as_zero_and_one(metric):
+    def outcome(*arrays):
+        try:
+            return plain(compute(metric, *arrays))
+        except InputError as error:
+            return str(error)
+
+    scores = np.random.default_rng(3).random((2, 700))
+    truth, predicted = scores > 0.3
+    assert outcome(truth, predicted) == outcome(1 * truth, 1 * predicted)
+    assert outcome(truth, scores[1]) == outcome(1 * truth, scores[1])

@@ -37,8 +37,8 @@ def compute(
     known = METRICS[choose(metric, METRICS, "metric")]
     stated = dict(known.parse(name, value) for name, value in conventions.items())
     given = Given(
-        known.takes.convert(y_true, "y_true"),
-        known.takes.convert(y_pred, "y_pred"),
+        known.takes.convert(_in_place(y_true), "y_true"),
+        known.takes.convert(_in_place(y_pred), "y_pred"),
         None if sample_weight is None else as_weights(sample_weight),
         batch_size,
         task,
@@ -51,6 +51,12 @@ def compute(
     for error in objections(definition, inputs, stated):
         raise error
     return _for_users(evaluate(definition, inputs))
+
+
+def _in_place(values: object) -> object:
+    """Widening booleans to the int64 that libraries get would take longer than counting them."""
+    flags = isinstance(values, np.ndarray) and values.dtype == bool and values.ndim == 1
+    return np.asarray(values).view(np.int8) if flags else values
 
 
 def _for_users(computed: Computed) -> Any:

@@ -225,13 +225,14 @@ def tweedie_deviance(inputs: Inputs, definition: Definition) -> Computed:
 
 def _deviance(power: float, t: Array, p: Array) -> Array:
     """In terms of the relative error, so that a good prediction does not cancel to noise."""
-    excess = (t - p) / p
+    error = t - p
+    excess = error / p
     log_ratio = np.log1p(excess)
-    far_below = np.nonzero(excess < -0.99)
-    log_ratio[far_below] = np.log(np.maximum(t[far_below], 0) / p[far_below])
+    if excess.min() < -0.99:
+        log_ratio = np.where(excess < -0.99, np.log(np.maximum(t, 0) / p), log_ratio)
+        log_ratio[(t == 0) & (power == 1)] = 0
     if power == 1:
-        log_ratio[t == 0] = 0
-        return np.asarray(2 * (t * log_ratio - (t - p)))
+        return np.asarray(2 * (t * log_ratio - error))
     if power == 2:
         return np.asarray(2 * (excess - log_ratio))
     rest = 2 - power
