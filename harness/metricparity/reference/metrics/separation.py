@@ -6,12 +6,14 @@ from typing import Self
 
 import numpy as np
 
+from metricparity.model.classification import distinct
 from metricparity.model.clusters import POINTS
 from metricparity.model.conventions import Convention, Stage
 from metricparity.model.definition import Definition, Meaningless, Metric
 from metricparity.model.inputs import Array, Inputs
 from metricparity.model.values import Bounds, Computed
 from metricparity.reference.stages.batch import BATCH
+from metricparity.reference.stages.condense import positions
 
 _MAX_CLUSTERS = 5_000
 _TAKEN_FOR_ZERO = 1e-8
@@ -58,18 +60,22 @@ class _Clusters:
 
     @classmethod
     def of(cls, inputs: Inputs, definition: Definition) -> Self:
-        points = inputs.y_true.astype(np.float64)
-        _, first, members, sizes = np.unique(inputs.y_pred.ravel(), True, True, True)
-        if not 1 < len(sizes) < min(inputs.rows, _MAX_CLUSTERS + 1):
+        points, labels = inputs.y_true.astype(np.float64, copy=False), inputs.y_pred.ravel()
+        clusters = tuple(distinct(labels))
+        if not 1 < len(clusters) < min(inputs.rows, _MAX_CLUSTERS + 1):
             raise Meaningless(
                 f"it needs from 2 to {_MAX_CLUSTERS:,} clusters, and more points than clusters.",
                 "y_pred",
             )
+        members, first = positions(labels, clusters), np.empty(len(clusters), np.intp)
+        first[members[::-1]] = np.arange(inputs.rows)[::-1]
+        sizes = np.bincount(members)
         # Measured from one of its points, a cluster of equal points has no spread at all.
-        offsets = points - points[first][members]
+        offsets = points - points[first].take(members, axis=0)
         means = np.stack([np.bincount(members, column) / sizes for column in offsets.T], axis=1)
-        squares = np.square(offsets - means[members]).sum(axis=1)
-        reach, dtype = math.sqrt(np.square(points).sum(axis=1).max()), definition["centres"]
+        offsets -= means.take(members, axis=0)
+        squares = np.einsum("ij,ij->i", offsets, offsets)
+        reach, dtype = math.sqrt(np.einsum("ij,ij->i", points, points).max()), definition["centres"]
         unit = 0.0 if dtype == "accurate" else float(np.finfo(dtype).eps)
         shift = unit * reach * max(1, math.sqrt(inputs.rows) / 2)
         return cls(sizes, points[first] - points[0] + means, members, squares, reach, shift)
