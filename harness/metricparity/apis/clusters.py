@@ -62,4 +62,11 @@ def _as_floats(goal: Goal) -> Goal:
     return goal.preparing("cast to float64", true=f"{goal.names.true}.astype(float)", pred=labels)
 
 
-POINT_LAYOUTS = (AS_GIVEN, (_as_floats,))
+def _centred(goal: Goal) -> Goal:
+    """Moving all points alike changes no distance, and leaves more digits for them."""
+    return goal.preparing(
+        "centre the points", true=f"{goal.names.true} - {goal.names.true}.mean(axis=0)"
+    )
+
+
+POINT_LAYOUTS = (AS_GIVEN, (_as_floats,), (_as_floats, _centred))

@@ -105,6 +105,11 @@ def as_ranks(goal: Goal) -> Goal:
     return goal.preparing(title, pred=scaled, **facts)
 
 
+def float64_scores(goal: Goal) -> Goal:
+    goal = goal.then(_as_compared)
+    return goal.preparing("cast to float64", pred=f"{goal.names.pred}.astype(float)")
+
+
 LAYOUTS: tuple[Layout, ...] = (
     (regraded,),
     (regraded, as_ranks),

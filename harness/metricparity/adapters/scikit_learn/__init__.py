@@ -3,10 +3,11 @@
 from metricparity.apis.adapter import Adapter, Release
 
 _PROBE = """\
+import scipy
 import sklearn
 import sklearn.metrics
 
-result = {"scikit-learn": sklearn.__version__}
+result = {"scikit-learn": sklearn.__version__, "scipy": scipy.__version__}
 """
 
 _ON_PYTHON_311 = (

@@ -8,12 +8,12 @@ from pydantic import Field
 from metricparity.adapters.scikit_learn.calling import sklearn_function
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Defect, reject_if
+from metricparity.apis.declarations import Defect, reject_if, undeclared_if
 from metricparity.apis.parameters import Parameter
 from metricparity.apis.rankings import cut_parameter, require_rankings
 from metricparity.model.conventions import Settings
 from metricparity.model.inputs import is_whole
-from metricparity.recipes.rankings import LAYOUTS
+from metricparity.recipes.rankings import LAYOUTS, float64_scores
 
 UNSIGNED_SCORES = Defect(
     id="scikit-learn-negates-unsigned-scores",
@@ -39,6 +39,13 @@ def _negated(call: Call) -> Settings:
     return {"score_dtype": "negated"} if wraps else {}
 
 
+def _precision_of_ranks(call: Call) -> Settings:
+    """From SciPy 1.18 on, `rankdata` gives ranks in the scores' dtype."""
+    dtype = call.inputs.y_pred.dtype if call.installed.has("scipy>=1.18") else "float64"
+    undeclared_if(dtype == "float16", "it computes in float16")
+    return {"arithmetic": "float32", "row_sums": "float32"} if dtype == "float32" else {}
+
+
 def _declare_gains(call: Call) -> Settings:
     inputs = require_rankings(call)
     reject_if(inputs.columns == 1, "ValueError", "it needs at least two items in a query")
@@ -52,7 +59,7 @@ def _declare_labels(call: Call) -> Settings:
     indicators = is_whole(inputs.y_true) and len(np.unique(inputs.y_true)) < 3
     reject_if(not indicators, "ValueError", "y_true may hold only two distinct whole numbers")
     if call.api.name == "label_ranking_average_precision_score":
-        return _negated(call)
+        return {**_negated(call), **_precision_of_ranks(call)}
     reject_if(inputs.columns == 1, "ValueError", "it needs at least two labels")
     return {}
 
@@ -75,7 +82,7 @@ _OF_LABELS = (
         metrics=(metric,),
         conventions={"padding": "counted"},
         declare=_declare_labels,
-        layouts=LAYOUTS,
+        layouts=(*LAYOUTS, *((*layout, float64_scores) for layout in LAYOUTS)),
     )
     for metric, name in (
         ("label_ranking_average_precision", "label_ranking_average_precision_score"),
