@@ -37,6 +37,8 @@ class Script:
     """The first digits of the hashes that the declarations were checked on."""
     advice: str
     """Why loading may have failed, and the cure."""
+    downloads: bool = False
+    """Whether it fetches from another host too. Then its failure says nothing of other scripts."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

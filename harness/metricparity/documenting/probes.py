@@ -128,8 +128,10 @@ class Probe:
         """The conventions that part the two calls' numbers on these very inputs."""
         start, end = computed(source, self.metric), computed(target, self.metric)
         one, other = self.value(source), self.value(target)
-        if start is None or end is None or one is None or other is None:
+        if start is None or end is None or (one is None and other is None):
             return ()
+        if one is None or other is None:
+            return self._unsettling(start, end) if one is None else self._unsettling(end, start)
         inputs = self.case.inputs
         tolerance = self.metric.tolerance(inputs, start.arithmetic, end.arithmetic)
         if tolerance.matches(one, other):
@@ -139,6 +141,19 @@ class Probe:
             lambda: explain(start.definition, end.definition, inputs, other, tolerance),
         )
         return tuple(change.convention for step in walk for change in step.changes)
+
+    def _unsettling(self, loose: Computes, firm: Computes) -> tuple[str, ...]:
+        """The conventions that leave one call without a single value even on ordinary inputs."""
+        if not self.is_ordinary or loose.definition.metric is not firm.definition.metric:
+            return ()
+
+        def settles(name: str) -> bool:
+            changed = loose.definition.but(**{name: firm.definition[name]})
+            return self._value(replace(loose, definition=changed)) is not None
+
+        conventions = loose.definition.metric.by_name
+        names = loose.definition.differences(firm.definition, self.case.inputs)
+        return tuple(name for name in names if not conventions[name].marginal and settles(name))
 
     def _must_be_told(self, calls: Sequence[Call | None]) -> set[str]:
         return {name for call in calls if call for name in _required(call.api, self.metric)}

@@ -144,7 +144,8 @@ class Library:
             if isinstance(outcome, Returned):
                 self._hashes[script.name] = outcome.value
                 continue
-            self._script_seconds -= time.monotonic() - started
+            if not script.downloads:
+                self._script_seconds -= time.monotonic() - started
             cause = "" if "FileNotFoundError" in getattr(outcome, "types", ()) else _cause(outcome)
             self._script_failures[script.name] = without_paths(
                 f"the script {script.name} is missing{f' ({cause})' * bool(cause)}: {script.advice}"

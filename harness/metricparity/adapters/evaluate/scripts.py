@@ -92,4 +92,6 @@ def script(name: str, installed: Installed, downloads: bool = False) -> Script:
     if uses_folder(installed):
         advice = _DOWNLOAD_ADVICE if downloads else _FOLDER_ADVICE
         return Script(name, _OFFLINE + loader, (_CHECKED_HASHES[name],), advice)
-    return Script(name, loader + _KEEP.format(name=name), (_CHECKED_HASHES[name],), _HUB_ADVICE)
+    advice = _HUB_ADVICE + " This script also needs to reach GitHub." * downloads
+    kept = loader + _KEEP.format(name=name)
+    return Script(name, kept, (_CHECKED_HASHES[name],), advice, downloads)

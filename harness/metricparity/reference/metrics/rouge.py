@@ -25,11 +25,11 @@ Overlap: TypeAlias = Callable[[Splitter, str, str], Counts]
 MEASURE = Convention(
     name="measure",
     stage=Stage.DIVIDE,
-    summary="What the units in common are divided by.",
+    summary="Which score is reported.",
     values={
-        "f1": "The mean of the prediction's units and the reference's.",
-        "precision": "The prediction's units.",
-        "recall": "The reference's units, as in the first ROUGE.",
+        "f1": "The harmonic mean of precision and recall.",
+        "precision": "The share of the prediction that the reference has too.",
+        "recall": "The share of the reference that the prediction has, as in the first ROUGE.",
     },
     default="f1",
 )
@@ -38,7 +38,10 @@ REFERENCES = Convention(
     name="references",
     stage=Stage.REDUCE,
     summary="How several references make one score.",
-    values={"best": "The first with the highest F1 counts.", "mean": "Their scores are averaged."},
+    values={
+        "best": "The first reference with the highest F1 counts.",
+        "mean": "The scores against all references are averaged.",
+    },
     default="best",
     applies=lambda scope: texts_of(scope.inputs).several,
     applies_to="rows with several references",
