@@ -96,7 +96,7 @@ def test_text_from_cases_and_errors_stays_text(documented):
     def spoiled(value, key=None):
         if isinstance(value, dict):
             inner = {k: spoiled(v, k) for k, v in value.items()}
-            return {**inner, "y_true": [hostile]} if "y_true" in value else inner
+            return {**inner, "y_true": [hostile]} if "dtypes" in value else inner
         if isinstance(value, list):
             return [spoiled(item) for item in value]
         return hostile if key in texts and isinstance(value, str) else value

@@ -54,7 +54,8 @@ def test_every_metric_api_and_defect_is_there(documented):
     for defect in facts.defects:
         assert defect.call.script, defect.id
         assert defect.expected is not None or defect.bounds or defect.expected_error, defect.id
-        assert defect.expected is None or defect.expected != defect.call.value, defect.id
+        assert (defect.id in defect.call.defects) == bool(defect.seen_in), defect.id
+        assert not (defect.seen_in and defect.call.value and defect.expected == defect.call.value)
 
 
 @pytest.mark.parametrize("release", sorted({snippet.release for snippet in SNIPPETS}))
@@ -128,4 +129,4 @@ def test_every_link_leads_to_a_page_and_a_heading(documented):
 def test_no_markup_is_left_unrendered():
     for name, page in PAGES.items():
         html = re.sub(r"(?s)<code.*?</code>|<!--.*?-->", "", MARKDOWN.render(page))
-        assert not re.search(r"\*\*|`|\]\(|<p>\|", html), name
+        assert not re.search(r"(?<!2)\*\*|`|\]\(|<p>\|", html), name

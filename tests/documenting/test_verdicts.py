@@ -4,9 +4,10 @@ import pytest
 
 from metricparity.adapters import ADAPTERS
 from metricparity.apis.api import Call
-from metricparity.apis.likeness import likeness
+from metricparity.apis.likeness import computed
 from metricparity.apis.parameters import Wish
 from metricparity.generating.cases import seeded_cases
+from metricparity.reference.evaluation import value_of
 from metricparity.reference.metrics import METRICS
 
 
@@ -55,12 +56,18 @@ def test_generated_inputs_part_no_apis_that_are_called_the_same(documented):
         cases = seeded_cases(0, 150, [metric], []) if same else []
         for each in same:
             source, target = ADAPTERS[each.library], ADAPTERS[each.target]
-            api, outcomes = source.apis[each.api], set()
+            api, compared = source.apis[each.api], 0
             for case in cases:
-                wish = Wish(metric.define(case.inputs, {}), {}, case.inputs)
-                args = api.arguments_for(wish, source.as_default)
-                ours = Call(api, args, case.inputs, source.as_default)
-                found = likeness(ours, target.direct_call(wish, target.as_default), metric)
-                outcomes.add(found and found.outcome)
-            assert "same" in outcomes, each
-            assert "differs" not in outcomes, each
+                inputs = case.inputs
+                wish = Wish(metric.define(inputs, {}), {}, inputs)
+                ours = Call(
+                    api, api.arguments_for(wish, source.as_default), inputs, source.as_default
+                )
+                both = [
+                    computed(c, metric) for c in (ours, target.direct_call(wish, target.as_default))
+                ]
+                if None not in both:
+                    one, other = (value_of(declared.definition, inputs) for declared in both)
+                    assert one == other or case.tolerance().matches(one, other), (each, inputs)
+                    compared += 1
+            assert compared, each

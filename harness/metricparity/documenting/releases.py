@@ -71,7 +71,7 @@ def defect_facts(
     corpus: Sequence[Case],
     bench: Bench,
 ) -> DefectFacts | None:
-    """None if no release at hand shows it. The script runs in `library`, if that has the defect."""
+    """The script runs in `library` if that has the defect, else in the newest release that has."""
     apis = [library.adapter.apis[name] for name in defect.apis]
     case = next((case for case in corpus if case.id == defect.case), None)
     if case is None:
@@ -82,10 +82,14 @@ def defect_facts(
     ordered = in_order(releases)
     ran = {each: [bench.run(each, p) for p in _planned(case, each).values()] for each in ordered}
     showing = [done for each in ordered for done in ran[each] if defect.id in done.result.defects]
-    if not showing:
-        return None
     seen = list(dict.fromkeys(done.library for done in showing))
-    shown = next(d for d in showing if d.library is (library if library in seen else seen[-1]))
+    # Where no release at hand has the defect, the script still shows what is right.
+    fixed = (d for d in ran[library] if d.result.api in defect.apis and d.result.value is not None)
+    shown = next((d for d in showing if d.library is library), None) or next(
+        (d for d in showing if d.library is seen[-1]) if showing else fixed, None
+    )
+    if shown is None:
+        return None
     spared = (
         each
         for each in ordered

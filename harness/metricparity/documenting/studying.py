@@ -75,7 +75,12 @@ class Student:
                 best = choosing.example_of(name, each.conventions[name], reach == "ordinary")
                 if best:
                     alike = self._alike(best, name, having, pair)
-                    order = (REACHES.index(reach), not best.default, len(best.causes))
+                    order = (
+                        REACHES.index(reach),
+                        not best.default,
+                        bool(best.defects),
+                        len(best.causes),
+                    )
                     rank = (*order, -len(alike), place)
                     found[name].append((rank, reach, best, alike))
         differences = []

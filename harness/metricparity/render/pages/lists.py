@@ -120,6 +120,12 @@ class Lists(Pieces):
     def _defect(self, defect: DefectFacts) -> Iterator[str]:
         yield f"## {defect.id}"
         yield self.say("**{title}.**", title=self.tell(defect.title))
+        if not defect.seen_in:
+            yield self.say(
+                "No release that ran has this defect, so the output below is the right one. "
+                "To see the defect, run the script with {versions}.",
+                versions=code_span(defect.versions),
+            )
         yield from self.script(defect.call)
         if defect.expected_error:
             expected = self.say("an error, since {reason}", reason=self.tell(defect.expected_error))
@@ -145,7 +151,7 @@ class Lists(Pieces):
         )
         facts = {
             self.say("Expected"): expected,
-            self.say("Actual"): actual,
+            self.say("Actual"): actual if defect.seen_in else "",
             self.say("APIs"): self.listed(map(code_span, defect.apis)),
             self.say("Environment"): self.listed(map(escaped, packages)),
             self.say("Seen in"): self.listed(map(escaped, defect.seen_in)),

@@ -80,7 +80,10 @@ class Pieces:
     @staticmethod
     def _dtype(case: CaseRecord, name: str) -> str:
         dtype = case.dtypes.get(name, "int64")
-        return "" if dtype in ("int64", "str", "object") else f"  # {dtype}"
+        scores = name == "y_pred" and case.prediction in ("probabilities", "logits")
+        return (
+            "" if dtype in ("int64", "float64", "str", "object") and not scores else f"  # {dtype}"
+        )
 
     def script(self, ran: Ran | None, purpose: str = "") -> Iterator[str]:
         """A program that runs as pasted, under the release that it names, and what it prints."""
