@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from itertools import islice, permutations
 
+from metricparity.apis.likeness import computed
 from metricparity.documenting.probes import Probe
 from metricparity.documenting.surveying import Meeting, Survey
 from metricparity.generating.forms import Form
 from metricparity.model.values import Value
+from metricparity.recipes.goal import Goal
 from metricparity.running.library import Library
+from metricparity.running.planning import Target, plan_aligned
 
 _ENOUGH_CANDIDATES = 60
+_MOST_LEADS = 8
 _READABLE = 60
 """The most numbers that an example's inputs should hold."""
 
@@ -60,9 +64,15 @@ def smallest(meetings: Sequence[Meeting], everyday: bool = False) -> Meeting | N
 
 
 def lead(
-    probes: Sequence[Probe], libraries: Sequence[Library], surveys: Collection[Survey]
+    probes: Sequence[Probe],
+    libraries: Sequence[Library],
+    surveys: Collection[Survey],
+    ported: Sequence[Library] = (),
 ) -> Probe | None:
-    """An everyday input that most libraries take, and that shows the everyday differences."""
+    """An everyday input that most libraries take, and that shows the everyday differences.
+
+    Of several, one that has recipes between the `ported` pair.
+    """
     everyday = {n for each in surveys for n, reach in each.ranked().items() if reach == "ordinary"}
     forms = list(dict.fromkeys(probe.sample.form for probe in probes if probe.sample))
 
@@ -96,7 +106,22 @@ def lead(
 
     standings = {probe: standing(probe) for probe in probes if not probe.sample}
     best = min(standings.values(), default=(True,))
-    return None if best[0] else min((p for p in standings if standings[p] == best), key=appeal)
+    if best[0]:
+        return None
+    ranked = sorted((probe for probe in standings if standings[probe] == best), key=appeal)
+    telling = [p for p in ranked[:_MOST_LEADS] if appeal(p)[:2] == appeal(ranked[0])[:2]]
+    return max(telling, key=lambda probe: _recipes(probe, ported))
+
+
+def _recipes(probe: Probe, pair: Sequence[Library]) -> int:
+    """In how many directions one library can be made to give the other's number."""
+    count = 0
+    for source, port in permutations(pair, 2):
+        if declared := computed(probe.call(source), probe.metric):
+            goal = Goal(declared.definition, probe.case.inputs)
+            target = Target(goal, None, arithmetic=declared.arithmetic)
+            count += bool(plan_aligned(probe.case, target, port.adapter, port.installed, []).recipe)
+    return count
 
 
 def _is_everyday(probe: Probe) -> bool:

@@ -221,6 +221,8 @@ def probes_for(metric: Metric, corpus: Sequence[Case], libraries: Sequence[Libra
             like, rows = Probe(blank, "drawn"), len(given.y_true)
             add(f"{name}, weighted", replace(given, sample_weight=np.arange(rows) + 1.0), {}, like)
             add(f"{name}, in batches", replace(given, batch_size=rows // 2 + 1), {}, like)
+            if given.y_pred.ndim == 1 and given.y_pred.dtype.kind == "f":
+                add(f"{name}, as a column", replace(given, y_pred=given.y_pred[:, None]), {}, like)
     samples = (
         sample for draw in range(_SAMPLES_OF_EACH_KIND) for sample in every_kind(metric.takes, draw)
     )

@@ -38,7 +38,7 @@ class Student:
         pair, bench = (one, other), self._bench
         names, having = [library.adapter.name for library in pair], self._having(pair)
         there, back = self._survey(one, other), self._survey(other, one)
-        lead = choosing.lead(self._probes, having, [there])
+        lead = choosing.lead(self._probes, having, [there], pair)
         example = bench.duel(lead.case, pair, scripts=True) if lead else None
         tried = [e for each in having if lead for e in effects(lead, each, self._corpus, bench)]
         if len(having) < len(pair):

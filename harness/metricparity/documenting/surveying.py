@@ -8,7 +8,7 @@ from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Defect, Rejects
 from metricparity.documenting.probes import Probe, cured
 from metricparity.model.definition import Metric
-from metricparity.render.pages.facts import REACHES, Reach, Standing, Status
+from metricparity.render.pages.facts import REACHES, Reach, Standing, Status, widest
 from metricparity.running.library import Library
 
 
@@ -119,8 +119,8 @@ def standings(probes: Sequence[Probe], source: Library, target: Library) -> Iter
         called = [m.target.api.name for m in found.meetings if m.target and m.typical]
         counterparts = [each.name for each in usual_apis(target, metric)]
         conventions = found.ranked()
-        refused = _widest(m.reach(True) for m in found.refusals)
-        defects = _widest(
+        refused = widest(m.reach(True) for m in found.refusals)
+        defects = widest(
             m.reach(m.typical and m.is_moved_by(defect))
             for defect, meetings in found.defects.items()
             for m in meetings
@@ -146,7 +146,3 @@ def standings(probes: Sequence[Probe], source: Library, target: Library) -> Iter
             refused=refused if counterparts else None,
             defects=defects if counterparts else None,
         )
-
-
-def _widest(reaches: Iterator[Reach]) -> Reach | None:
-    return min(reaches, key=REACHES.index, default=None)

@@ -3,6 +3,7 @@
 Sentences stand here in English, which is the key to their translations.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from pydantic import Field
@@ -15,6 +16,10 @@ REACHES: tuple[Reach, ...] = get_args(Reach)
 Status: TypeAlias = Literal["same", "differs by default", "no equivalent"]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,99}$")]
 """It becomes part of a path or of a link."""
+
+
+def widest(reaches: Iterable[Reach | None]) -> Reach | None:
+    return min(filter(None, reaches), key=REACHES.index, default=None)
 
 
 class Ran(Result):

@@ -1,7 +1,7 @@
 """The pages that list things: conventions, defects, and the other pages."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from metricparity.model.conventions import Convention, spelled
 from metricparity.model.values import Value
@@ -72,17 +72,16 @@ class Lists(Pieces):
 
     def _convention(self, variants: dict[Convention, list[str]]) -> Iterator[str]:
         """Variants differ in their default, or in the values that their metrics take."""
-        yield self.tell(next(iter(variants)).summary)
-        rows: dict[tuple[str, str], None] = {}
+        yield f"**{self.tell(next(iter(variants)).summary)}**"
+        meanings: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         defaults: dict[str, list[str]] = defaultdict(list)
         for convention, metrics in variants.items():
             for value, sentence in convention.values.items():
                 bug = self.say("*Only a defect does this.*") if value in convention.bugs else ""
-                rows[code_span(spelled(value)), self.words.sentences(self.tell(sentence), bug)] = (
-                    None
-                )
+                meanings[spelled(value)][self.words.sentences(self.tell(sentence), bug)] += metrics
             rule = convention.default_rule
             defaults[self.tell(rule) if rule else code_span(spelled(convention.default))] += metrics
+        rows = [[code_span(value), self._by_metric(each)] for value, each in meanings.items()]
         if rows:
             yield table([self.say("Value"), self.say("Meaning")], rows)
         others = dict.fromkeys(
@@ -101,6 +100,12 @@ class Lists(Pieces):
             for default, m in defaults.items()
         ]
         yield "\n".join(f"- {line}" for line in lines)
+
+    def _by_metric(self, meanings: Mapping[str, Sequence[str]]) -> str:
+        """The most common meaning, then each other one with its metrics."""
+        usual, *others = sorted(meanings, key=lambda meaning: -len(meanings[meaning]))
+        rare = (self.labelled(self.listed(map(escaped, meanings[m])), m) for m in others)
+        return "<br>".join([usual, *rare])
 
     def defects(self) -> Iterator[str]:
         yield f"# {self.say('Defects')}"

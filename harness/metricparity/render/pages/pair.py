@@ -5,7 +5,7 @@ from functools import cached_property
 
 from metricparity.recipes.source import literal
 from metricparity.render.markdown import code_span, table
-from metricparity.render.pages.facts import REACHES, ApiFacts, Argument, Example, Standing
+from metricparity.render.pages.facts import REACHES, ApiFacts, Argument, Example, Standing, widest
 from metricparity.render.pages.pieces import digits_of, in_order
 from metricparity.render.pages.sections import Sections
 from metricparity.render.pages.standings import status_of
@@ -99,9 +99,9 @@ class PairPage(Sections):
             parts = [
                 self.convention(d.convention) for d in self.study.differences if d.reach == reach
             ]
-            if any(standing.defects == reach for standing in standings):
+            if reach == widest(standing.defects for standing in standings):
                 parts.append(self.say("a defect"))
-            if any(standing.refused == reach for standing in standings):
+            if reach == widest(standing.refused for standing in standings):
                 parts.append(self.say("input that {target} does not take", **self.names))
             if parts:
                 lines.append(f"- {self.labelled(self.reach(reach), self.listed(parts))}")
@@ -127,7 +127,7 @@ class PairPage(Sections):
         if not self._apart(lead):
             return
         for giver, taker in ((self.source, self.target), (self.target, self.source)):
-            if recipe := lead.recipe_in(taker):
+            if (recipe := lead.recipe_in(taker)) and recipe.has_api:
                 names = {"source": self.title(giver), "target": self.title(taker)}
                 yield "### " + self.say("To get {source}'s number from {target}", **names)
                 self._excuses.add(recipe.reason)
