@@ -65,6 +65,7 @@ def port(source):
         metrics.AUC(label_weights=[1, 2])  # uncovered
         metrics.Precision(thresholds=config.threshold)  # opaque
         metrics.Poisson()  # lacking
+        metrics.MeanSquaredError().update_state(y_pred, y_true)  # swapped
         model.compile(metrics=["<script>|`x`\\x1b"])  # hostile
     """)
     record = audited(path, "mindspore")
@@ -95,6 +96,11 @@ def test_a_metric_that_is_fed_elsewhere_may_get_weights(port):
     assert outcomes["multiclass probabilities (N,C), truth (N,)"].status == "same"
     weighted = outcomes["multiclass probabilities (N,C), truth (N,), with weights"]
     assert (weighted.conventions, weighted.replacement) == (["weights"], None)
+
+
+def test_inputs_that_look_swapped_are_noted(port):
+    assert "swapped already" in port[1]["swapped"].notes[0]
+    assert "swapped already" not in str(port[1]["positional"].notes)
 
 
 def test_what_has_no_equivalent_or_no_answer_says_why(port):
@@ -177,6 +183,12 @@ def test_flags_narrow_the_kinds_of_input_and_data_alone_does_not(source):
     assert (record.findings[0].status, record.exit_code()) == ("same", 0)
 
 
+def test_an_ordinary_example_has_every_class(source):
+    path = source("from mindspore import nn\nnn.Top5CategoricalAccuracy()")
+    record = audited(path, "sklearn", classes=50, true_shape="N", prediction="logits")
+    assert [(one.status, one.conventions) for one in record.findings] == [("changes", ["ties"])]
+
+
 @needs_scripts
 def test_text_rankings_and_class_counts_resolve_from_their_records(source):
     path = source("""
@@ -195,6 +207,7 @@ def test_text_rankings_and_class_counts_resolve_from_their_records(source):
     assert len(found["mapping"]) == 2
     assert (found["model"].status, found["ranking"].status) == ("unresolved", "no-equivalent")
     assert "metric" in kinds(found["by name"])["multiclass labels (N,)"].conventions
+    assert kinds(found["seven"])["multiclass labels (N,)"].target_call == 'f1(average="macro")'
     classes = {case.id: len(case.classes) for case in record.cases}
     assert classes[kinds(found["seven"])["multiclass labels (N,)"].case] == 7
 

@@ -191,16 +191,6 @@ def test_auc_knows_its_curve(found):
     assert (arguments(roc), arguments(pr)) == ({"pos_label": 2, "x": "fpr"}, {"x": "recall"})
 
 
-def test_inputs_that_look_swapped_are_noted(found):
-    wrong, right = found("""
-        from sklearn.metrics import precision_score
-        precision_score(y_pred, y_true)
-        precision_score(y_true, y_pred)
-    """)
-    assert "swapped" in wrong.notes[0]
-    assert not right.notes
-
-
 def test_the_loss_tells_what_a_models_metrics_are_fed(found):
     string, made = found("""
         import keras

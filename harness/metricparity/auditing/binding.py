@@ -114,7 +114,8 @@ class Binder:
     def _named(self, api: Api, passed: Passed) -> dict[str, Argument]:
         called = self._adapter.apis.get(passed.method, api)
         signature = self._signatures.get(called.name, Signature())
-        names = signature.positional[2 * called.name.islower() :]
+        inputs = signature.positional[: 2 * called.name.islower()]
+        names = signature.positional[len(inputs) :]
         if len(passed.positional) > len(names):
             raise Unresolved("this release takes fewer arguments by position")
         named = {**dict(zip(names, passed.positional, strict=False)), **passed.keywords}
@@ -122,7 +123,7 @@ class Binder:
         def matters(name: str, argument: Argument) -> bool:
             of_the_curve = name in called.by_name
             at_default = signature.defaults.get(name) == repr(argument)
-            return name in api.by_name or not (of_the_curve or at_default)
+            return name in api.by_name or not (of_the_curve or at_default or name in inputs)
 
         return {name: argument for name, argument in named.items() if matters(name, argument)}
 

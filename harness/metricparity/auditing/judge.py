@@ -8,6 +8,7 @@ from typing import Any
 from metricparity.apis.installed import Installed
 from metricparity.audit_record import YOUR_DATA, CallRecord, InputRecord
 from metricparity.auditing.binding import Binder, Bound, Unresolved, names_in, signatures
+from metricparity.auditing.order import order_notes
 from metricparity.auditing.own_data import OwnData, flags_for
 from metricparity.auditing.request import Request
 from metricparity.auditing.scanning.sighting import Sighting
@@ -63,6 +64,7 @@ class Judge:
         files = {False: request.data, True: request.text}
         self._data = {text: OwnData.of(data, source.spec) for text, data in files.items() if data}
         self._plans: dict[str, _Plan] = {}
+        self._direct: dict[str, tuple[Result, Result]] = {}
         self._outcomes: dict[str, InputRecord] = {}
 
     def findings(self, session: Session, sightings: Sequence[Sighting]) -> Iterator[CallRecord]:
@@ -172,6 +174,7 @@ class Judge:
             evidence.results += ran
             evidence.ports.append(port)
             _, theirs, direct, *aligned = ran
+            self._direct[case.id] = theirs, direct
             self._outcomes[case.id] = on_input(
                 trial, port, theirs, direct, next(iter(aligned), None)
             )
@@ -188,7 +191,7 @@ class Judge:
         reason = first.reason
         if status == "unresolved" and first.status == "same":
             reason = f"as far as it shows, the definitions are equal; but {sentences.pop(0)}"
-        notes = [*(f"Note that {doubt}." for doubt in sentences), *sighting.notes, *plan.notes]
+        notes = [*(f"Note that {doubt}." for doubt in sentences), *plan.notes]
         if status == "depends" and plan.narrowing:
             notes.append(f"If it only gets inputs like your data, say so: {plan.narrowing}")
         return finding_at(
@@ -199,17 +202,9 @@ class Judge:
             **first.model_dump(include={"definition", "conventions", "before", "after"}),
             replacement=first.replacement,
             reason=reason,
-            notes=[*notes, *self._order()],
+            notes=[*notes, *order_notes(sighting, *self._direct[first.case])],
             by_input=outcomes,
         )
-
-    def _order(self) -> list[str]:
-        usages = (library.adapter.usage for library in (self._source, self._target))
-        theirs, ours = (usage.truth_first if usage else None for usage in usages)
-        if None in (theirs, ours) or theirs == ours:
-            return []
-        first = "the truth" if ours else "the predictions"
-        return [f"Swap the inputs: {self._target.adapter.name} takes {first} first."]
 
 
 def _binds_alike(binder: Binder, sighting: Sighting, bound: Bound) -> bool:

@@ -156,7 +156,8 @@ def _drawn(shape: _Shape, needs: Needs, seed: int, edge: bool) -> Given:
     source = np.random.default_rng([seed, edge])
     count = 2 if shape.of_two else needs.classes
     shape = replace(shape, true=shape.true.replace("2", "C"), pred=shape.pred.replace("2", "C"))
-    rows = int(source.integers(2, 6)) if edge else min(max(8, 2 * count), 40)
+    # An ordinary example has every class, or some libraries would refuse it.
+    rows = int(source.integers(2, 6)) if edge else max(8, min(2 * count, 40), count)
     if shape.task == regression.TASK:
         return _quantities(shape, (rows, count), source, edge)
     if shape.task != SEGMENTATION:
@@ -165,11 +166,12 @@ def _drawn(shape: _Shape, needs: Needs, seed: int, edge: bool) -> Given:
         count = 2
     true, pred = ("N,C" if "C" in axes else "N" for axes in (shape.true, shape.pred))
     task = "multiclass" if count > 2 or pred == "N,C" else "binary"
-    size = (3 * _IMAGE[0] * _IMAGE[1], count)
+    image = (_IMAGE[0], max(_IMAGE[1], count // _IMAGE[0]))
+    size = (3 * image[0] * image[1], count)
     pixels = _classified(_Shape(task, shape.prediction, true, pred), needs, size, source, edge)
 
     def images(array: Array, axes: str) -> Array:
-        stack = array.reshape(3, *_IMAGE, *array.shape[1:])
+        stack = array.reshape(3, *image, *array.shape[1:])
         return np.moveaxis(stack, -1, 1) if axes.startswith("N,C") else stack
 
     axis = {"class_axis": "first" if shape.pred.startswith("N,C") else "last"}

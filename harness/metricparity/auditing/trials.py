@@ -33,7 +33,7 @@ from metricparity.tables import DataFlags
 
 ORDINARY_DRAWS = 4
 EDGE_DRAWS = 24
-MAX_CLASSES = 2_000
+MAX_CLASSES = 1_100
 _MOST_ROWS_TO_SHRINK = 24
 
 
@@ -117,7 +117,8 @@ class Trials:
         """A port goes by the name, even where a default makes the API compute another metric."""
         api, usage = self._bound.api, self._source.adapter.usage
         bare = usage and set(self._bound.args) <= set(usage.counts)
-        return METRICS[api.metrics[0]] if bare and declared.name in api.metrics else declared
+        chosen = self._names_a_metric() or (declared.name in api.metrics and not bare)
+        return declared if chosen else METRICS[api.metrics[0]]
 
     def _declared(self, takes: InputKind, needs: Needs) -> Iterator[Computes]:
         for kind in kinds_of(takes, needs, self._flags):

@@ -153,8 +153,14 @@ def _stated_by(call: Call, metric: Metric, numbers: Settings) -> Settings:
     """The conventions that a port would pass on: those that the arguments or the name spell out."""
     settable = {parameter.convention for parameter in call.api.parameters}
     stated: dict[str, Setting] = {k: v for k, v in numbers.items() if k not in settable}
+    declared = computed(call, metric)
     for name, argument in call.args.items():
-        for pair in call.api.by_name[name].settings_for(argument, call.inputs).items():
+        parameter = call.api.by_name[name]
+        # Where only the declaration reads an argument, as in a wrapper, it has the setting.
+        meant = declared.definition.get(parameter.convention) if declared else None
+        unset = argument is None and None not in parameter.spelling
+        implied = [] if meant is None or unset else [(parameter.convention, meant)]
+        for pair in (*implied, *parameter.settings_for(argument, call.inputs).items()):
             with suppress(InputError):
                 stated.update([metric.parse(*pair)])
     return stated

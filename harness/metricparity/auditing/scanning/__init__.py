@@ -3,6 +3,7 @@
 import gc
 import os
 import re
+import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -46,7 +47,11 @@ def _each(files: Sequence[Path]) -> Iterator[Scan]:
         yield from map(one, files)
         return
     # A process that has threads, as for the progress display, must not fork.
-    with ProcessPoolExecutor(min(processes, _MOST_PROCESSES), get_context("spawn")) as pool:
+    context, ignoring = get_context("spawn"), (signal.SIGINT, signal.SIG_IGN)
+    # Ctrl-C is for this process alone, or each of the others would print a traceback.
+    with ProcessPoolExecutor(
+        min(processes, _MOST_PROCESSES), context, signal.signal, ignoring
+    ) as pool:
         yield from pool.map(one, files, chunksize=50)
 
 

@@ -1,7 +1,6 @@
 """Gathers what one metric is passed, wherever in the file that happens."""
 
 import ast
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -15,8 +14,6 @@ from metricparity.auditing.scanning.values import Items, Made, Node, Value, Valu
 
 MAX_VARIANTS = 12
 _CODE_WIDTH = 160
-_TRUTH = re.compile(r"true|truth|actual|gold|y_(test|val)|label", re.IGNORECASE)
-_PREDICTED = re.compile(r"pred|logit|y_?hat", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -82,10 +79,10 @@ def sightings_of(use: Use, values: Values, path: str) -> Iterator[Sighting]:
         yield replace(sighting, unresolved=str(unclear))
         return
     several = len({repr(passed[1:]) for passed, _ in variants.values()}) > 1
-    doubts, notes = (tuple(dict.fromkeys(said)) for said in (reader.doubts, reader.notes))
+    doubts, names = tuple(dict.fromkeys(reader.doubts)), tuple(dict.fromkeys(reader.input_names))
     for passed, at in variants.values():
         place = {**_place(at), "code": code_of(at.node)} if several and at else {}
-        yield replace(sighting, passed=passed, doubts=doubts, notes=notes, **place)
+        yield replace(sighting, passed=passed, doubts=doubts, input_names=names, **place)
 
 
 def _place(at: Node) -> dict[str, Any]:
@@ -101,7 +98,7 @@ class _Reader:
     def __init__(self, use: Use, values: Values) -> None:
         self._use, self._usage, self._values = use, use.usage, values
         self.doubts = [use.loader.doubt] if use.loader and use.loader.doubt else []
-        self.notes: list[str] = []
+        self.input_names: list[tuple[str, str]] = []
 
     def variants(self) -> Iterator[tuple[tuple[Passed, ...], Node | None]]:
         """The arguments, and the call that asks for the value."""
@@ -169,7 +166,9 @@ class _Reader:
             if feeding:
                 return []
             raise _Unclear("the file does not tell which arguments * passes")
-        self._check_order(call)
+        first, second, *_ = *(getattr(node, "id", "") for node in call.args[:2]), "", ""
+        if first and second:
+            self.input_names.append((first, second))
         # The inputs differ from call to call, and are no part of the definition.
         use = self._use
         function = not method and not use.loader and (name or use.name).islower()
@@ -219,15 +218,3 @@ class _Reader:
         if open_ended and name not in usage.counts:
             self.doubts.append(f"{code_of(node)} may have values that this file does not show")
         return list(options.values())
-
-    def _check_order(self, call: ast.Call) -> None:
-        names = [getattr(node, "id", "") for node in call.args[:2]]
-        if len(names) < 2 or self._usage.truth_first is None:
-            return
-        truth, predicted = names if self._usage.truth_first else names[::-1]
-        swapped = _PREDICTED.search(truth) and _TRUTH.search(predicted)
-        if swapped and not _PREDICTED.search(predicted):
-            self.notes.append(
-                f"The inputs look swapped already: {truth} stands where {self._use.library} takes "
-                "the truth."
-            )

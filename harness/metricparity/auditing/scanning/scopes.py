@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 Function: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -16,7 +15,10 @@ MAX_BINDINGS = 200
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _GROWERS = {"append": False, "add": False, "insert": False, "extend": True, "update": True}
 """The methods that add to a collection, and whether they take a whole one."""
-_NO_OPERANDS = ("ctx", "op", "ops", "conversion", "simple", "str")
+_OPERANDS = {
+    kind: [name for name in kind._fields if name not in ("ctx", "op", "ops", "conversion", "str")]
+    for kind in ast.expr.__subclasses__()
+}
 
 
 @dataclass(eq=False)
@@ -81,11 +83,6 @@ def root_of(node: ast.AST) -> ast.AST:
     while type(node) is ast.Attribute:
         node = node.value
     return node
-
-
-@cache
-def _operands(kind: type[ast.AST]) -> tuple[str, ...]:
-    return tuple(name for name in kind._fields if name not in _NO_OPERANDS)
 
 
 class Index:
@@ -263,7 +260,7 @@ class Index:
             elif kind is not ast.Constant and node is not None:
                 if kind is ast.NamedExpr:
                     self._assign(node.target, node.value, (), site)
-                for name in _operands(kind):
+                for name in _OPERANDS[kind]:
                     child = getattr(node, name)
                     waiting += child if type(child) is list else (child,)
 

@@ -48,4 +48,5 @@ class Sighting:
     """Why it cannot be judged."""
     doubts: tuple[str, ...] = ()
     """What the file leaves open. A call with any is never `same`."""
-    notes: tuple[str, ...] = ()
+    input_names: tuple[tuple[str, str], ...] = ()
+    """The variables that it is fed, in their order."""
