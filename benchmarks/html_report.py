@@ -9,8 +9,10 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from metricparity.gate.saved import read_record
@@ -20,31 +22,12 @@ from metricparity.render.reports import report_of
 ROUNDS = 5
 LARGE = 50_000
 
-# Each figure ends after the frame that shows the outcome. `open` starts with the navigation.
-TIMER = """
-const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-const shown = async (selector) => {
+# Resolves after the frame that shows the outcome.
+SHOWN = """async (selector) => {
+  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   while (!document.querySelector(selector)) await frame();
   await frame();
-  return performance.now();
-};
-const timed = async (act, selector) => {
-  const start = performance.now();
-  act();
-  return (await shown(selector)) - start;
-};
-const click = (selector) => () => document.querySelector(selector).click();
-const search = (value) => () =>
-  Object.assign(document.getElementById("q"), { value }).dispatchEvent(new Event("input"));
-window.figures = (async () => ({
-  open: await shown("main:not([aria-busy])"),
-  "first cell": await timed(click(".cell"), "dialog[open]"),
-  close: await timed(click("#close"), "dialog:not([open])"),
-  search: await timed(search("e"), ".cell"),
-  filter: await timed(click("#verdict button"), ".cell"),
-  "next cell": await timed(click(".cell"), "dialog[open]"),
-}))();
-"""
+}"""
 
 
 def grown(record: RunRecord) -> RunRecord:
@@ -56,12 +39,33 @@ def grown(record: RunRecord) -> RunRecord:
     return record.model_copy(update={"cases": cases, "results": results})
 
 
-def visit(browser: Browser, path: Path) -> dict[str, float]:
+def browser_cpu() -> float:
+    """Of all Chromium's processes. Unlike the clock, it says something on a busy machine."""
+    spent = 0.0
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            spent += sum(child.cpu_times()[:4]) * ("chrom" in child.name())
+    return spent
+
+
+def visit(browser: Browser, path: Path) -> dict[str, tuple[float, float]]:
+    """For each step, the seconds on the clock and of CPU."""
     with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
         page = context.new_page()
-        page.add_init_script(f"{{{TIMER}}}")
-        page.goto(path.as_uri())
-        figures: dict[str, float] = page.evaluate("window.figures")
+        steps = {
+            "open": (lambda: page.goto(path.as_uri()), "main:not([aria-busy])"),
+            "first cell": (lambda: page.dispatch_event(".cell", "click"), "dialog[open]"),
+            "close": (lambda: page.dispatch_event("#close", "click"), "dialog:not([open])"),
+            "search": (lambda: page.fill("#q", "e"), ".cell"),
+            "filter": (lambda: page.dispatch_event("#verdict button", "click"), ".cell"),
+        }
+        page.wait_for_timeout(1000)  # A new window has work of its own to finish.
+        figures = {}
+        for name, (act, outcome) in steps.items():
+            cpu, start = browser_cpu(), time.perf_counter()
+            act()
+            page.evaluate(SHOWN, outcome)
+            figures[name] = time.perf_counter() - start, browser_cpu() - cpu
         return figures
 
 
@@ -74,8 +78,8 @@ def measure(browser: Browser, record: RunRecord, path: Path) -> None:
     )
     rounds = [visit(browser, path) for _ in range(ROUNDS)]
     for name in rounds[0]:
-        times = [each[name] for each in rounds]
-        print(f"  {name:<12}{statistics.median(times):5.0f} ms median, {max(times):5.0f} at most")
+        clock, cpu = (statistics.median(each[name][n] for each in rounds) for n in (0, 1))
+        print(f"  {name:<12}{clock:5.2f} s, {cpu:5.2f} s of CPU")
 
 
 def main() -> None:
