@@ -255,3 +255,9 @@ cases:
               40, 39, 38, 37, 36, 35, 34, 33, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21,
               20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1]]
     expected: 0.168613
+
+  # (1/2 + 2/3) / 2 in either order, where a shared place gives 2/3.
+  - {id: label_ranking_average_precision/true-labels-tie, tags: *ties,
+     title: Two true labels that share a place score higher than in any order,
+     metric: label_ranking_average_precision, y_true: [[1, 0, 1]], y_pred: [[0.1, 0.9, 0.1]],
+     conventions: {ties: unspecified}, expected: 7/12}

@@ -34,7 +34,9 @@ def _ties_settled(goal: Goal) -> Goal:
     if goal.effective.get("ties") != "unspecified":
         return goal
     need(not isinstance(value_of(goal.definition, goal.inputs), Bounds))
-    return goal.asking(ties=goal.definition.metric.by_name["ties"].default)
+    usual = goal.definition.metric.by_name["ties"].default
+    # Sharing a place is no order, and can give a value that no order gives.
+    return goal.asking(ties="first" if usual == "shared" else usual)
 
 
 def regraded(goal: Goal) -> Goal:
