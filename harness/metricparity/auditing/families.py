@@ -1,5 +1,6 @@
 """Readable examples for the families whose inputs are not labels, quantities or masks."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,13 +12,13 @@ from metricparity.errors import InputError
 from metricparity.generating.chance import SeededChance
 from metricparity.generating.forms import Form
 from metricparity.generating.inputs import GENERATORS
-from metricparity.generating.kinds import every_kind
 from metricparity.model import rankings, texts
 from metricparity.model.arrays import Given
 from metricparity.model.definition import InputKind
 from metricparity.model.inputs import Inputs
 
 _EDGE_POOL = 400
+_CONTENTS = {"f": "floats", "U": "text"}
 _SENTENCES = (
     ("The cat sat on the mat.", "The cat sat on the red mat.", "A cat was on the mat."),
     ("It rains in town all day", "it rains in the town all day", "All day it rains in town"),
@@ -58,30 +59,35 @@ def _rankings() -> Iterator[tuple[str, Given]]:
 _WRITTEN = {texts.TASK: _texts, rankings.TASK: _rankings}
 
 
-def _traits(inputs: Inputs) -> object:
+def _kind_of(inputs: Inputs) -> str:
     form = Form.of(inputs)
     if isinstance(inputs, rankings.Rankings):
-        return form, inputs.graded, inputs.padding is None
-    return form, isinstance(inputs, texts.Texts) and inputs.listed
+        return f"{form} {inputs.graded} {inputs.padding is None}"
+    if isinstance(inputs, texts.Texts):
+        return f"{form} {inputs.listed}"
+    return f"{form} of {_CONTENTS.get(inputs.y_pred.dtype.kind, 'integers')}"
 
 
 @cache
 def examples_of(takes: InputKind) -> list[tuple[str, Inputs, Given, list[Given]]]:
-    """Each kind's name, an ordinary example as read and as given, and edges from the generator.
-
-    A family with no written examples gets its ordinary ones from the generator too.
-    """
-    written = _WRITTEN.get(takes.tasks[0])
-    plain = (s for s in every_kind(takes) if s.variant == "plain") if written is None else ()
-    drawn, chance = list[tuple[object, Given]](), SeededChance(0)
+    """Each kind's name, an ordinary example as read and as given, and edges from the generator."""
+    drawn: dict[str, list[Given]] = defaultdict(list)
+    chance = SeededChance(0)
     for _ in range(_EDGE_POOL):
         with suppress(InputError):
             given = replace(GENERATORS[takes](chance), sample_weight=None, batch_size=None)
-            drawn.append((_traits(takes.read(given)), given))
+            drawn[_kind_of(takes.read(given))].append(given)
+    written = _WRITTEN.get(takes.tasks[0])
+    varied = ((name, max(draws, key=_variety)) for name, draws in sorted(drawn.items()))
     found = []
-    for name, given in written() if written else ((str(s.form), s.given) for s in plain):
+    for name, given in written() if written else varied:
         with suppress(InputError):
             inputs = takes.read(given)
-            edges = [edge for traits, edge in drawn if traits == _traits(inputs)]
-            found.append((name, inputs, given, edges))
+            found.append((name, inputs, given, drawn[_kind_of(inputs)]))
     return found
+
+
+def _variety(given: Given) -> tuple[bool, int]:
+    """A family with no written examples takes the most varied of its plain draws as ordinary."""
+    arrays = (given.y_true, given.y_pred)
+    return not given.stated, min(len(set(array.ravel().tolist())) for array in arrays)
