@@ -7,7 +7,7 @@ from dataclasses import replace
 from metricparity.adapters import ADAPTERS
 from metricparity.apis.adapter import Adapter
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Computes, Rejects, Undeclared
+from metricparity.apis.declarations import Computes, Declaration, Rejects, Undeclared
 from metricparity.apis.parameters import REQUIRED, Argument, Parameter, Wish
 from metricparity.cases.case import Case, StatedCall
 from metricparity.errors import InputError
@@ -76,7 +76,7 @@ def _as_some_library(chance: Chance, case: Case) -> Settings:
     """The conventions of a library's usual call, which is what a migration asks the others for."""
     adapter = chance.pick(list(ADAPTERS.values()))
     call = adapter.direct_call(Wish(case.definition, case.stated, case.inputs), adapter.as_default)
-    declared = call.declaration if call else None
+    declared = _declared(call) if call else None
     if isinstance(declared, Computes) and declared.definition.metric is case.definition.metric:
         settings = declared.definition.effective(case.inputs, simplified=False)
         return {name: setting for name, setting in settings.items() if setting is not None}
@@ -120,16 +120,17 @@ def _calls(
                     for parameter in api.parameters
                     if parameter.default is REQUIRED or chance.sometimes(0.4)
                 }
-                if not _is_refused(Call(api, args, inputs, adapter.as_default)):
+                declared = _declared(Call(api, args, inputs, adapter.as_default))
+                if not isinstance(declared, Rejects | Undeclared):
                     break
             yield StatedCall(adapter.name, api, args)
 
 
-def _is_refused(call: Call) -> bool:
+def _declared(call: Call) -> Declaration | None:
     try:
-        return isinstance(call.declaration, Rejects | Undeclared)
+        return call.declaration
     except Exception:
-        return False  # A fault in the record, which the run will report.
+        return None  # A fault in the record, which the run will report.
 
 
 def arguments_to_try(parameter: Parameter, inputs: Inputs) -> list[Argument]:

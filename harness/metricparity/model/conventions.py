@@ -72,6 +72,8 @@ class Convention:
     """Names one of the values that act alike on every input of this kind."""
     bugs: frozenset[Setting] = frozenset()
     """Values that exist only to predict a library's defect."""
+    by_batch: frozenset[Setting] = frozenset()
+    """Values under which a row's outcome depends on the other rows of its batch."""
     sweeps: bool = False
     """Whether a list of values is allowed, and gives one result for each."""
     customary: bool = False

@@ -9,13 +9,13 @@ from metricparity.recipes.source import literal
 from metricparity.reference.evaluation import value_of
 
 MAX_REPEATED_VALUES = 50_000_000
-_BY_BATCH = {"batch", "batch_outside"}
 
 
 def at_once(goal: Goal) -> Goal:
     """Feeds all rows in one batch, and only the weights that the definition uses."""
     effective = goal.effective
-    by_batch = {effective.get("top_k_of"), effective.get("transform_when")} & _BY_BATCH
+    conventions = goal.definition.metric.by_name
+    by_batch = any(setting in conventions[name].by_batch for name, setting in effective.items())
     # A batch size that splits nothing must go too, or it would split rows that a step adds.
     if not goal.inputs.batched or (effective.get("batches") == "pooled" and not by_batch):
         goal = goal.reading(batch_size=None)
@@ -36,6 +36,7 @@ def _without_ignored(goal: Goal) -> Goal:
     need(not inputs.batched)
     if goal.effective.get("ignored_class") == "unreported":
         class_set = goal.effective["class_set"]
+        need(class_set != "declared" or goal.effective["truth"] == "labels")
         labels = inputs.classes if class_set == "declared" else class_set
         need(isinstance(labels, tuple) and set(labels) != {ignored})
         goal = goal.asking(class_set=tuple(label for label in labels if label != ignored))

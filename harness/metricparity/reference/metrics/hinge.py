@@ -68,6 +68,7 @@ SIGNS = Convention(
     applies=lambda scope: is_single(scope.inputs),
     applies_to="a single column of scores",
     bugs=frozenset({"negative", "crossed"}),
+    by_batch=frozenset({"crossed"}),
     plain="own",
 )
 

@@ -63,6 +63,7 @@ BATCH_SCORES = Convention(
     },
     default="whole",
     bugs=frozenset({"divided_by_rows"}),
+    by_batch=frozenset({"divided_by_rows"}),
     plain="whole",
 )
 

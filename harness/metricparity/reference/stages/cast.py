@@ -53,6 +53,7 @@ TRUTH = Convention(
     default="labels",
     simplest=_simplest_truth,
     bugs=frozenset({"ones_as_zero"}),
+    by_batch=frozenset({"ones_as_zero"}),
 )
 
 SCORE_DTYPE = Convention(

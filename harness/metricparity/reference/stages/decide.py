@@ -152,6 +152,7 @@ TOP_K_OF = Convention(
         "batch": "The batch's, as if it were one row.",
     },
     default="row",
+    by_batch=frozenset({"batch"}),
     applies=lambda scope: "top_k" in scope.effective and not scope.inputs.pred_matrix,
     applies_to="one column of scores, under a top_k decision",
 )

@@ -45,6 +45,7 @@ TRANSFORM_WHEN = Convention(
         "batch_outside": "As `outside`, but guessed anew for each batch.",
     },
     default="always",
+    by_batch=frozenset({"batch_outside"}),
     applies=lambda scope: scope.effective.get("transform", "none") != "none",
     applies_to="logits that are transformed",
     simplest=lambda when, scope: when if scope.inputs.batched else when.removeprefix("batch_"),
