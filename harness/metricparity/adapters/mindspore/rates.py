@@ -7,6 +7,7 @@ from metricparity.adapters.mindspore.calling import mindspore_metric
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
 from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.masks import rows_read
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.model.conventions import Setting, Settings
 from metricparity.model.inputs import Inputs, is_whole, is_zero_or_one
@@ -122,7 +123,7 @@ def _declare(call: Call) -> Settings:
     if masks:
         settings["class_axis"] = "first" if skips else "none"
     if skips:
-        settings["class_set"] = tuple(range(1, predicted.shape[1])) if masks else inputs.classes[1:]
+        settings["class_set"] = (rows_read(inputs, "first") if masks else inputs).classes[1:]
     if metric == "balanced_accuracy":
         settings |= {"zero_division": "spreads", "class_set": (0, 1)}
     return settings

@@ -64,9 +64,9 @@ def _check_indices(labels: Array, size: int) -> None:
 def read_masks(call: Call) -> tuple[Settings, tuple[int, ...]]:
     """How the pixels are decided, and the classes that are reported."""
     inputs, size, form = call.inputs, call["num_classes"], call["input_format"]
-    reject_if(form == "index" and size is None, "ValueError", "class indices need num_classes")
     if not isinstance(inputs, Masks):
         raise Undeclared("it is meant for masks")
+    reject_if(form == "index" and size is None, "ValueError", "class indices need num_classes")
     arrays = inputs.y_true, inputs.y_pred
     if form == "mixed":
         errors = ("RuntimeError", "ValueError")

@@ -37,6 +37,7 @@ NO_PAIR = replace(
         "batch_as_one": "It counts as 0, but a batch of only such queries counts as a single one.",
     },
     bugs=frozenset({"batch_as_one"}),
+    by_batch=frozenset({"batch_as_one"}),
 )
 
 
