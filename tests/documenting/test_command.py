@@ -76,14 +76,14 @@ def test_bad_input_gets_a_message(cli, write, tmp_path, small_record, arguments,
     assert not (tmp_path / "pages").exists()
 
 
-@pytest.mark.parametrize("name", ["README.md", "defects.md"])
-def test_it_replaces_its_own_pages_but_no_file_of_the_users(cli, write, small_record, name):
+def test_it_replaces_its_own_pages_but_no_file_of_the_users(cli, write, small_record):
     command = ("docs", "--out", ".", "--record", write(small_record, "small.json"), *PAIR)
     assert [cli(*command).returncode, cli(*command, "--lang", "ZH").returncode] == [0, 0]
-    own = write("# Mine\n", name)
-    done = cli(*command)
-    assert (done.returncode, own.read_text()) == (2, "# Mine\n")
-    assert "is not a generated page" in done.stderr
+    for name in ("defects.md", "README.md"):
+        own = write("# Mine\n", name)
+        done = cli(*command)
+        assert (done.returncode, own.read_text()) == (2, "# Mine\n")
+        assert f"{name} is not a generated page" in done.stderr
     assert "约定" in (own.parent / "conventions.md").read_text("utf-8")
 
 

@@ -215,11 +215,12 @@ def probes_for(metric: Metric, corpus: Sequence[Case], libraries: Sequence[Libra
     blank = replace(related[0], tags=())
     for number, given in enumerate(_drawn(metric.takes)):
         add(f"drawn-{number}", given, {}, Probe(blank, "drawn"))
+        add(f"drawn-{number}, weighted", _weighted(given), {}, Probe(blank, "drawn"))
     for plain in [p for p in probes.values() if p.origin == "own" and not p.case.stated]:
         name, given = plain.case.id.removeprefix(f"{metric.name}/"), _given(plain.case)
         if given.sample_weight is None and given.batch_size is None:
             like, rows = Probe(blank, "drawn"), len(given.y_true)
-            add(f"{name}, weighted", replace(given, sample_weight=np.arange(rows) + 1.0), {}, like)
+            add(f"{name}, weighted", _weighted(given), {}, like)
             add(f"{name}, in batches", replace(given, batch_size=rows // 2 + 1), {}, like)
             if given.y_pred.ndim == 1 and given.y_pred.dtype.kind == "f":
                 add(f"{name}, as a column", replace(given, y_pred=given.y_pred[:, None]), {}, like)
@@ -243,6 +244,10 @@ def _given(case: Case) -> Given:
     classes = None if "classes" in inputs.inferred else inputs.classes or None
     arrays = (inputs.y_true, inputs.y_pred, inputs.sample_weight)
     return Given(*arrays, inputs.batch_size, task, prediction, classes)
+
+
+def _weighted(given: Given) -> Given:
+    return replace(given, sample_weight=np.arange(len(given.y_true)) + 1.0)
 
 
 def _identity(given: Given) -> str:

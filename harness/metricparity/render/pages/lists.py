@@ -136,7 +136,8 @@ class Lists(Pieces):
             expected = self.say("an error, since {reason}", reason=self.tell(defect.expected_error))
         elif defect.bounds:
             low, high = (code_span(values.shown(end, 6)) for end in defect.bounds)
-            expected = self.say("from {low} to {high}, by rounding", low=low, high=high)
+            between = self.say("from {low} to {high}, by rounding", low=low, high=high)
+            expected = low if low == high else between
         else:
             expected = code_span(values.shown(defect.expected, 6))
         actual = self.outcome(defect.call, 6)

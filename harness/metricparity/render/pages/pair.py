@@ -162,7 +162,7 @@ class PairPage(Sections):
         if unseen := [difference for difference in differences if not difference.example]:
             yield f"### {self.say('In the definitions only')}"
             yield self.say(
-                "These differ too, though no input that was tried shows it in the number."
+                "These differ too, though no small input that was tried shows it in the number."
             )
             rows = (
                 [

@@ -74,7 +74,8 @@ class Sections(Pieces):
                 meaning = self.tell(choice.meaning) if choice.setting not in told else ""
                 told.add(choice.setting)
                 setting = self.labelled(code_span(choice.setting), meaning)
-                label = code_span(call.label or "")
+                bugs = [self.say("defect {link}", link=self.defect(name)) for name in call.defects]
+                setting, label = "<br>".join([setting, *bugs]), code_span(call.label or "")
                 rows.append([self.title(call.library), setting, label, self.outcome(call, digits)])
         yield table([self.say("Library"), self.say("Choice"), *self.call_and_output()], rows)
         if difference.also:
