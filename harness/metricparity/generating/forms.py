@@ -84,7 +84,7 @@ def plain_forms(kind: InputKind) -> Mapping[Form, Sequence[Opening]]:
         recorder = _Steered(chance, (), (6, 6))
         with suppress(InputError):
             given = GENERATORS[kind](recorder)
-            if _is_bare(given) and _is_plain(inputs := kind.read(given)):
+            if _is_bare(given) and is_plain(inputs := kind.read(given)):
                 found[Form.of(inputs)].add(tuple(recorder.made))
 
     def rank(form: Form) -> tuple[int, ...]:
@@ -99,7 +99,7 @@ def _is_bare(given: Given) -> bool:
     return not given.stated and all(fact is None for fact in stated)
 
 
-def _is_plain(inputs: Inputs) -> bool:
+def is_plain(inputs: Inputs) -> bool:
     truth, predicted = inputs.y_true, inputs.y_pred
     if 1 in (*truth.shape[1:], *predicted.shape[1:]):
         return False

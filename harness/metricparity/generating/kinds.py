@@ -13,7 +13,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from metricparity.errors import InputError
-from metricparity.generating.forms import Form, ordinary, plain_forms
+from metricparity.generating.forms import Form, is_plain, ordinary, plain_forms
 from metricparity.model.arrays import Given
 from metricparity.model.definition import InputKind
 from metricparity.model.inputs import Inputs
@@ -48,7 +48,7 @@ def _typical(kind: InputKind, form: Form, draw: int) -> Given | None:
             given = ordinary(kind, form, number)
             if form.prediction in ("probabilities", "logits"):
                 given = replace(given, y_pred=given.y_pred.astype(kind.case_dtype))
-            if Form.of(kind.read(given)) == form:
+            if Form.of(inputs := kind.read(given)) == form and is_plain(inputs):
                 return given
     return None
 
