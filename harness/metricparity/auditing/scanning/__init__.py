@@ -66,14 +66,24 @@ def _may_have_calls(code: str) -> bool:
 
 
 def scan_file(path: Path, thorough: bool = True) -> Scan:
+    # The collector would walk each tree again and again while it is alive.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _scanned(path, thorough)
+    finally:
+        # Left for later, the dead trees of many files cost twice as much to collect.
+        gc.collect(0)
+        if collecting:
+            gc.enable()
+
+
+def _scanned(path: Path, thorough: bool) -> Scan:
     name, unread = _shown(path), list[UnreadRecord]()
 
     def note(problem: Unreadable, cell: int | None = None) -> None:
         unread.append(UnreadRecord(path=name, cell=cell, line=problem.line, reason=str(problem)))
 
-    # The collector would walk each tree again and again while it is being built.
-    collecting = gc.isenabled()
-    gc.disable()
     try:
         cells = cells_of(path)
         code = "\n".join(cell.code for cell in cells)
@@ -94,9 +104,6 @@ def scan_file(path: Path, thorough: bool = True) -> Scan:
         note(Unreadable("it is nested too deeply"))
     except Tangled:
         note(Unreadable("its names depend on each other in too many ways to follow"))
-    finally:
-        if collecting:
-            gc.enable()
     return Scan(1, [], unread)
 
 
