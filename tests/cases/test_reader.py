@@ -142,6 +142,8 @@ BOMB = "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n" + "".join(
         (b"cases: []", 1, "at least one case"),
         (b"format: 2\ncases: []", 1, "Upgrade metricparity"),
         (b"cases:\n\t- id: a", 2, "not tabs"),
+        (b"```yaml\ncases: []\n```", 1, "Markdown fence"),
+        (b"cases:\n  - id:\xc2\xa0a\n    metric: f1", 3, "Line 2 has a no-break space"),
         (b"cases:\n  - id: a\n    id: b", 3, "already on line 2"),
         (b"cases:\n  - y_true: [1, 0\n    y_pred: [1]", 3, "starts on line 2"),
         (CLEAN.encode("gbk"), 3, "Save the file as UTF-8"),

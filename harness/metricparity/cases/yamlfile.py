@@ -80,6 +80,11 @@ def _syntax_error(error: yaml.MarkedYAMLError, data: bytes) -> YamlError:
     text = b"".join(data.splitlines()[line - 1 : line])
     if text.lstrip(b" ").startswith(b"\t"):
         return YamlError(line, f"{message}. Indent with spaces, not tabs.")
+    if text.lstrip().startswith(b"```"):
+        return YamlError(line, f"{message}. Remove the Markdown fence.")
+    if (pasted := data.find("\N{NO-BREAK SPACE}".encode())) >= 0:
+        line_of_space = data.count(b"\n", 0, pasted) + 1
+        message += f". Line {line_of_space} has a no-break space, which YAML takes for a letter"
     if "mapping values are not allowed" in message:
         return YamlError(line, f"{message}. Quote text that holds ': ', and check the indentation.")
     return YamlError(line, f"{message}.")

@@ -36,14 +36,26 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command("run")(run.command)
-app.command("compare")(compare.command)
-app.command("audit")(audit.command)
-app.command("hunt")(hunt.command)
-app.command("identify")(identify.command)
+app.command("compare", short_help="Show which of your numbers change in another library.")(
+    compare.command
+)
+app.command("audit", short_help="Show what a port does to each metric call in your code.")(
+    audit.command
+)
+app.command("hunt", short_help="Try generated inputs on libraries or your own function.")(
+    hunt.command
+)
+app.command("identify", short_help="Find the definition behind a function or a number.")(
+    identify.command
+)
 app.command("check")(check.command)
 app.command("bisect")(bisect.command)
-app.command("report")(report.command)
-app.command("docs")(docs.command)
+app.command("report", short_help="Merge saved runs and show them, or how two differ.")(
+    report.command
+)
+app.command("docs", short_help="Write pages on how the libraries' metric APIs differ.")(
+    docs.command
+)
 app.command("list")(listing.command)
 app.add_typer(envs.app, name="envs")
 
