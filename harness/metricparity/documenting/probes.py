@@ -28,6 +28,7 @@ from metricparity.running.library import Library
 
 _Made = TypeVar("_Made")
 
+_MOST_VARIED = 40
 _DRAWN_FOR_EACH_FORM = 3
 _SAMPLES_OF_EACH_KIND = 2
 """On a single one, a difference can fail to show by chance."""
@@ -37,7 +38,7 @@ _SAMPLES_OF_EACH_KIND = 2
 class Probe:
     case: Case
     origin: Literal["own", "borrowed", "drawn", "sample"]
-    """The metric's own corpus case, a sibling metric's inputs, a few random rows, or a kind."""
+    """The metric's own corpus case, other corpus inputs, a few random rows, or a kind."""
     sample: Sample | None = None
     _memory: dict[object, object] = field(default_factory=dict)
 
@@ -216,10 +217,11 @@ def probes_for(metric: Metric, corpus: Sequence[Case], libraries: Sequence[Libra
     for number, given in enumerate(_drawn(metric.takes)):
         add(f"drawn-{number}", given, {}, Probe(blank, "drawn"))
         add(f"drawn-{number}, weighted", _weighted(given), {}, Probe(blank, "drawn"))
-    for plain in [p for p in probes.values() if p.origin == "own" and not p.case.stated]:
+    of_the_corpus = [p for p in probes.values() if p.origin != "drawn" and not p.case.stated]
+    for plain in of_the_corpus[:_MOST_VARIED]:
         name, given = plain.case.id.removeprefix(f"{metric.name}/"), _given(plain.case)
         if given.sample_weight is None and given.batch_size is None:
-            like, rows = Probe(blank, "drawn"), len(given.y_true)
+            like, rows = Probe(blank, "borrowed"), len(given.y_true)
             add(f"{name}, weighted", _weighted(given), {}, like)
             add(f"{name}, in batches", replace(given, batch_size=rows // 2 + 1), {}, like)
             if given.y_pred.ndim == 1 and given.y_pred.dtype.kind == "f":
