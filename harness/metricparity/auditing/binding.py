@@ -107,7 +107,12 @@ class Binder:
                 raise Unresolved(f"metricparity has no record of {quoted(sighting.name)}")
             named = self._named(api, replace(first, keywords=keywords))
             for passed in later:
-                named |= self._of_method(api, passed)
+                for key, argument in self._of_method(api, passed).items():
+                    # One update without weights does not undo those of another.
+                    if argument is not None or key not in self._usage.weights:
+                        named[key] = argument
+                    else:
+                        named.setdefault(key, None)
             bound += self._checked(sighting, api, named)
         return bound
 
@@ -155,7 +160,7 @@ class Binder:
                 raise Unresolved(f"the file does not tell the value of {name}={argument.code}")
             elif parameter.takes(argument):
                 args[name] = argument
-            elif argument is not None or parameter.default is REQUIRED:
+            elif argument is not None or not (idle or _none_is_default(parameter)):
                 given = quoted(sighting.name) if sighting.api != sighting.name else ""
                 raise Unresolved(
                     f"metricparity has no record of {given}"
@@ -184,6 +189,13 @@ class Binder:
         loaded = bool(usage.loaders) and len(bound.api.parameters) > 1
         open_ended = [method for method in usage.finishes if loaded or method in methods]
         return [f"no {m}() of it is in this file, and that takes arguments" for m in open_ended]
+
+
+def _none_is_default(parameter: Parameter) -> bool:
+    """Elsewhere None can mean something of its own: `squared=None` takes the root."""
+    unset = parameter.default is None or parameter.default is False
+    unused = parameter.convention == "positive_label" and parameter.default is not REQUIRED
+    return unset or unused
 
 
 def _known_function(parameter: Parameter, argument: Argument) -> str | None:

@@ -40,6 +40,10 @@ class Use:
 
     @property
     def is_fed(self) -> bool:
+        """Whether the file shows all that it is fed. `*batch` may hold weights."""
+        passed = (node for _, at in self.methods for node in getattr(at.node, "args", ()))
+        if any(isinstance(node, ast.Starred) for node in passed):
+            return False
         taking = (*self.usage.feeds, *(self.usage.finishes if self.usage.loaders else ()))
         function = self.name.islower() and not self.usage.loaders
         return function or self.listed or any(method in taking for method, _ in self.methods)

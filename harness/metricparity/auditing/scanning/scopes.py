@@ -15,6 +15,9 @@ MAX_BINDINGS = 200
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _GROWERS = {"append": False, "add": False, "insert": False, "extend": True, "update": True}
 """The methods that add to a collection, and whether they take a whole one."""
+_CHANGERS = ("pop", "popitem", "remove", "discard", "clear", "sort", "reverse")
+_NOTHING = ast.Tuple([], ast.Load())
+"""Adding this says only that a collection is no longer as it was written."""
 _OPERANDS = {
     kind: [name for name in kind._fields if name not in ("ctx", "op", "ops", "conversion", "str")]
     for kind in ast.expr.__subclasses__()
@@ -127,6 +130,11 @@ class Index:
             case ast.AugAssign(target, _, value):
                 self._expression(value, site)
                 self._grow(target, Addition(site, value, merged=True))
+            case ast.Delete(targets):
+                for target in targets:
+                    self._expression(target, site)
+                    if isinstance(target, ast.Subscript):
+                        self._grow(target.value, Addition(site, _NOTHING, merged=True))
             case ast.Import(names):
                 for alias in names:
                     top = alias.name.partition(".")[0]
@@ -267,7 +275,13 @@ class Index:
     def _call(self, node: ast.Call, site: Site) -> None:
         self.calls.append((node, site))
         method = node.func
-        if isinstance(method, ast.Attribute) and method.attr in _GROWERS:
+        if not isinstance(method, ast.Attribute):
+            return
+        if method.attr in _CHANGERS:
+            self._grow(method.value, Addition(site, _NOTHING, merged=True))
+        elif method.attr == "setdefault" and len(node.args) == 2:
+            self._grow(method.value, Addition(site, node.args[1], node.args[0]))
+        elif method.attr in _GROWERS:
             merged = _GROWERS[method.attr]
             if len(node.args) == 1 + (method.attr == "insert"):
                 self._grow(method.value, Addition(site, node.args[-1], merged=merged))
