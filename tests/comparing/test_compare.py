@@ -154,6 +154,9 @@ def test_bad_input_is_refused_before_a_library_starts(monkeypatch):
         ({"source": "tf", "to": "keras"}, "nothing to compare"),
         ({"call": "AUC()"}, "--from"),
         ({"source": "tf", "call": "AUC(name=open('x'))"}, "literal keyword"),
+        ({"source": "tf", "call": "Precision(cutoff)"}, "literal keyword"),
+        ({"source": "tf", "call": "Precision(cutoff, k)"}, "literal keyword"),
+        ({"source": "sklearn", "call": "fbeta_score(y, p, beta)"}, "literal keyword"),
         ({"source": "tf", "call": "Precision(treshold=1)"}, "Did you mean 'thresholds'"),
         ({"source": "tf", "metric": "f1", "batch_size": 0}, "batch_size"),
     ):

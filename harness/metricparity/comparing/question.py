@@ -63,6 +63,13 @@ class Question:
         return next((metric.takes for metric in metrics if takes_text(metric.takes)), None)
 
 
+def _passes_inputs(call: ast.Call) -> bool:
+    """As `f1_score(y_true, y_pred)` does. In `Precision(cutoff)`, the name stands for a setting."""
+    makes_object = getattr(call.func, "id", getattr(call.func, "attr", ""))[:1].isupper()
+    named = all(isinstance(argument, ast.Name) for argument in call.args)
+    return named and len(call.args) == 2 and not makes_object
+
+
 def _read_call(text: str, adapter: Adapter) -> StatedCall:
     """Reads `Precision(thresholds=0.6)` or `Precision().eval(average=True)`. Nothing is run."""
     advice = "Write the API with literal keyword arguments, such as 'Precision(thresholds=0.6)'."
@@ -73,8 +80,7 @@ def _read_call(text: str, adapter: Adapter) -> StatedCall:
         ).body
         while isinstance(node, ast.Call):
             args |= {str(k.arg): ast.literal_eval(k.value) for k in node.keywords}
-            # Positional names are the inputs, as in `f1_score(y_true, y_pred)`.
-            if not all(isinstance(argument, ast.Name) for argument in node.args):
+            if node.args and not _passes_inputs(node):
                 raise ValueError
             node = node.func
             if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Call):
