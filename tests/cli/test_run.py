@@ -74,6 +74,8 @@ def test_settings_come_from_pyproject(cli, write):
         (["run", "--tag", "weight"], "Did you mean 'weights'?"),
         (["run", "--timeout", "0"], "timeout: input should be greater than 0"),
         (["run", "--out", "."], "cannot be written"),
+        (["run", ".", "--out", "cases.yaml"], "is an input"),
+        (["check", "cases.yaml", "--baseline", "b", "--update", "-o", "cases.yaml"], "is an input"),
         (["envs", "remove"], "--all"),
     ],
 )

@@ -64,7 +64,7 @@ def command(
         raise InputError("--prune goes with --update.")
     if not (update or baseline.exists()):
         raise InputError(f"{baseline} does not exist. Run this once with --update to write it.")
-    output.check_writable(out, keep=[baseline])
+    output.check_writable(out, keep=[baseline, *settings.paths])
     output.check_writable(baseline if update else None)
     with choosing.session(specs, settings) as session:
         old = read_baseline(baseline) if baseline.exists() else Baseline()

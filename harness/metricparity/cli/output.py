@@ -13,21 +13,28 @@ from rich.text import Text
 from metricparity.errors import InputError
 from metricparity.files import write_whole
 
+_FOUND_IN_FOLDERS = (".py", ".ipynb", ".yaml", ".yml")
+
 
 def page_width() -> int:
     return max(60, min(shutil.get_terminal_size().columns, 100)) if sys.stdout.isatty() else 80
 
 
 def check_writable(out: Path | None, keep: Iterable[Path] = ()) -> None:
-    """Fails before the run, rather than after it. `keep` has the files that the command reads."""
+    """Fails before the run, rather than after it. `keep` has the paths that the command reads."""
     if out is None:
         return
-    if out.resolve() in map(Path.resolve, keep):
+    if any(_is_read(out.resolve(), path.resolve()) for path in keep):
         raise InputError(f"{out} is an input of this command. Give --out another file.")
     nearest = next(path for path in (out.absolute(), *out.absolute().parents) if path.exists())
     fits = nearest.is_dir() != (nearest == out.absolute())
     if not fits or not os.access(nearest, os.W_OK):
         raise InputError(f"{out} cannot be written. Name a file in a folder of yours.")
+
+
+def _is_read(file: Path, given: Path) -> bool:
+    found = file.suffix.lower() in _FOUND_IN_FOLDERS and file.is_file()
+    return file == given or (found and given in file.parents)
 
 
 def emit(report: str | Text, out: Path | None = None) -> None:
