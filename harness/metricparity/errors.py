@@ -4,6 +4,9 @@ import difflib
 import reprlib
 from collections.abc import Iterable
 
+BAD_INPUT, UNAVAILABLE = 2, 3
+"""The exit codes of the two errors below."""
+
 
 class InputError(ValueError):
     """Bad input or usage. `key` names the setting to mend, so that a reader can find its line."""

@@ -5,6 +5,8 @@ import os
 import shutil
 from pathlib import Path
 
+from metricparity.errors import InputError
+
 
 def write_whole(path: Path, text: str) -> None:
     """A name that ends in .gz gets the text compressed, with no time in its header."""
@@ -24,3 +26,11 @@ def write_whole(path: Path, text: str) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_output(path: Path, text: str) -> None:
+    """For a path that the user chose, so that a failure is theirs to mend."""
+    try:
+        write_whole(path, text)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None

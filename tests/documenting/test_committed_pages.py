@@ -65,7 +65,7 @@ def test_every_snippet_prints_what_its_page_says(session, release):
     with ExitStack() as stack:
         if release not in [library.id for library in session.libraries]:
             session = stack.enter_context(open_session(parse_libraries([release]), Options()))
-        session.run(lambda library: [])
+        session.start()
         (library,) = (library for library in session.libraries if library.id == release)
         if "needs Python" in (library.unavailable or ""):
             pytest.skip(library.unavailable)

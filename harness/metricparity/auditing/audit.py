@@ -33,7 +33,7 @@ def audit(scan: Scan, request: Request, options: Options) -> Audit:
     if moving:
         specs = [*(request.sources[library] for library in moving), request.target]
         with open_session(specs, options) as session:
-            session.run(lambda library: [])
+            session.start()
             *sources, target = session.libraries
             for source, sightings in zip(sources, moving.values(), strict=True):
                 findings += Judge(request, source, target, evidence).findings(session, sightings)

@@ -7,6 +7,7 @@ from packaging.specifiers import SpecifierSet
 
 from metricparity.apis.api import Api
 from metricparity.apis.parameters import Arguments
+from metricparity.model.arrays import Given
 from metricparity.model.conventions import Settings
 from metricparity.model.definition import Definition
 from metricparity.model.inputs import Inputs
@@ -49,6 +50,18 @@ class Case:
     def value(self) -> Value:
         """What the reference computes."""
         return value_of(self.definition, self.inputs)
+
+    @property
+    def given(self) -> Given:
+        """Its inputs as a file gives them, without what was inferred."""
+        inputs = self.inputs
+        task, prediction = (
+            None if key in inputs.inferred else getattr(inputs, key)
+            for key in ("task", "prediction")
+        )
+        classes = None if "classes" in inputs.inferred else inputs.classes or None
+        arrays = (inputs.y_true, inputs.y_pred, inputs.sample_weight)
+        return Given(*arrays, inputs.batch_size, task, prediction, classes)
 
     def tolerance(self, arithmetic: str = "float64") -> Tolerance:
         """For an `expected`: that of the inputs' dtype, or of the arithmetic if that is coarser."""

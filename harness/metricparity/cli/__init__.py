@@ -22,9 +22,7 @@ from metricparity.cli import (
     report,
     run,
 )
-from metricparity.errors import InputError
-
-BAD_INPUT = 2
+from metricparity.errors import BAD_INPUT, UNAVAILABLE, InputError, Unavailable
 
 app = typer.Typer(
     help="Shows where ML libraries disagree on a metric, why, and the code that makes them agree.",
@@ -87,6 +85,8 @@ def main() -> None:
         app(prog_name="metricparity")
     except InputError as error:
         _refuse(str(error) if hasattr(error, "problems") else f"error: {error}")
+    except Unavailable as error:
+        _refuse(f"error: {error}", UNAVAILABLE)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         _refuse(
@@ -95,8 +95,8 @@ def main() -> None:
         )
 
 
-def _refuse(message: str) -> NoReturn:
+def _refuse(message: str, code: int = BAD_INPUT) -> NoReturn:
     from metricparity.render.text import harmless
 
     print(harmless(message), file=sys.stderr)
-    sys.exit(BAD_INPUT)
+    sys.exit(code)

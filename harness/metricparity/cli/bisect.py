@@ -1,13 +1,11 @@
 """`metricparity bisect`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from metricparity.cli import options
-from metricparity.cli.envs import UNAVAILABLE
 from metricparity.cli.options import ListFormat
 
 
@@ -45,9 +43,7 @@ def command(
     from metricparity.cases.reader import bundled_corpus, read_cases
     from metricparity.cases.selection import select
     from metricparity.cli import output
-    from metricparity.errors import Unavailable
     from metricparity.render.history import as_text
-    from metricparity.render.text import harmless
     from metricparity.running.settings import Settings
 
     settings = Settings.load(paths=paths, evaluate_dir=evaluate_dir, timeout=timeout, memory=memory)
@@ -55,12 +51,8 @@ def command(
     cases = select(
         read_cases(settings.paths or [bundled_corpus()]), case or (), tag or (), metric or ()
     )
-    try:
-        with output.progress("Bisecting") as report:
-            history = bisect(cases, library, package, span, every, settings.options(report))
-    except Unavailable as error:
-        print(harmless(f"error: {error}"), file=sys.stderr)
-        raise typer.Exit(UNAVAILABLE) from None
+    with output.progress("Bisecting") as report:
+        history = bisect(cases, library, package, span, every, settings.options(report))
     if form is ListFormat.JSON:
         return output.emit_json(history.model_dump(mode="json", exclude_none=True))
     return output.emit(as_text(history, output.page_width()))

@@ -1,4 +1,4 @@
-"""Turns the options that `run`, `check` and `bisect` share into libraries, cases and a record."""
+"""Turns the options that `run` and `check` share into libraries, cases and a record."""
 
 import hashlib
 from collections.abc import Iterator, Sequence

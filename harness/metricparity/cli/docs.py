@@ -8,8 +8,6 @@ import typer
 
 from metricparity.cli import options
 
-UNAVAILABLE = 3
-
 
 def command(
     out: Annotated[
@@ -48,7 +46,7 @@ def command(
     from metricparity.documenting import Request, document
     from metricparity.documenting.selection import Selection
     from metricparity.documenting.writing import check_folder, write_pages
-    from metricparity.errors import InputError, Unavailable, choose
+    from metricparity.errors import InputError, choose
     from metricparity.render.pages.words import LANGUAGES, Words
     from metricparity.render.text import harmless
     from metricparity.running.settings import Settings
@@ -63,12 +61,8 @@ def command(
         run = selection.read(record)
     else:
         settings = Settings.load(evaluate_dir=evaluate_dir, timeout=timeout, memory=memory)
-        try:
-            with output.progress("Running the examples") as report:
-                run = document(Request.of(selection, history), settings.options(report))
-        except Unavailable as error:
-            print(f"error: {harmless(str(error))}", file=sys.stderr)
-            raise typer.Exit(UNAVAILABLE) from None
+        with output.progress("Running the examples") as report:
+            run = document(Request.of(selection, history), settings.options(report))
     assert run.pages
     pages = selection.pages(run.pages, words)
     write_pages(out, pages)

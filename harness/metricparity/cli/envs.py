@@ -7,9 +7,7 @@ import typer
 
 from metricparity.cli import options
 from metricparity.cli.options import ListFormat
-from metricparity.errors import InputError, Unavailable, suggestion
-
-UNAVAILABLE = 3
+from metricparity.errors import UNAVAILABLE, InputError, Unavailable, suggestion
 
 app = typer.Typer(
     rich_markup_mode=None, help="List, install and remove the libraries' environments."

@@ -10,8 +10,6 @@ from metricparity.cli import data_options as data
 from metricparity.cli import options
 from metricparity.cli.options import ListFormat
 
-_UNAVAILABLE = 3
-
 
 def command(
     subject: Annotated[
@@ -56,7 +54,7 @@ def command(
     from metricparity.cases.assignments import read_assignments
     from metricparity.cli import output
     from metricparity.environments.spec import is_function
-    from metricparity.errors import InputError
+    from metricparity.errors import UNAVAILABLE, InputError
     from metricparity.identifying import request, terminal
     from metricparity.identifying.report import FunctionReport, NumberReport
     from metricparity.render.text import harmless
@@ -93,7 +91,7 @@ def command(
                 )
     except request.Missing as error:
         print(harmless(str(error)), file=sys.stderr)
-        raise typer.Exit(_UNAVAILABLE) from None
+        raise typer.Exit(UNAVAILABLE) from None
     if form is ListFormat.JSON:
         output.emit(found.model_dump_json(by_alias=True, exclude_none=True, indent=1) + "\n")
     elif isinstance(found, FunctionReport):

@@ -11,7 +11,7 @@ from pathlib import Path
 from rich.text import Text
 
 from metricparity.errors import InputError
-from metricparity.files import write_whole
+from metricparity.files import write_output
 
 _FOUND_IN_FOLDERS = (".py", ".ipynb", ".yaml", ".yml")
 
@@ -40,10 +40,7 @@ def _is_read(file: Path, given: Path) -> bool:
 def emit(report: str | Text, out: Path | None = None) -> None:
     plain = report.plain if isinstance(report, Text) else report
     if out is not None:
-        try:
-            write_whole(out, plain)
-        except OSError as error:
-            raise InputError(f"{out} cannot be written: {error.strerror}.") from None
+        write_output(out, plain)
     elif isinstance(report, Text) and sys.stdout.isatty():
         from rich.console import Console
 

@@ -26,7 +26,7 @@ def compare_on(data: Data, question: Question, options: Options) -> tuple[Run, l
     with open_session(specs, options) as session:
         source = session.libraries[0] if question.source else None
         if source:
-            session.run(lambda library: [])
+            session.start()
             built = maker.cases(
                 source.adapter.as_default if source.unavailable else source.installed
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 from metricparity.cases.case import Case
 from metricparity.cases.writer import as_yaml
 from metricparity.errors import InputError
-from metricparity.files import write_whole
+from metricparity.files import write_output
 from metricparity.model.definition import Definition, Meaningless
 from metricparity.model.inputs import Inputs
 from metricparity.reference.evaluation import value_of
@@ -33,10 +33,7 @@ def check_replaceable(path: Path) -> None:
 
 def save_cases(found: Sequence[Found], path: Path) -> None:
     comment = f"{_MARK} It holds rows of the data: look before sharing it."
-    try:
-        write_whole(path, as_yaml([_small(one) for one in found], comment))
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+    write_output(path, as_yaml([_small(one) for one in found], comment))
 
 
 def _small(found: Found) -> Case:

@@ -49,7 +49,7 @@ def document(request: Request, options: Options) -> DocumentedRun:
     ]
     corpus = read_cases([bundled_corpus()])
     with open_session([*request.specs, *others], options) as session:
-        session.run(lambda library: [])
+        session.start()
         missing = {each: each.unavailable for each in session.libraries if each.unavailable}
         while True:
             if named := next((each for each in missing if each.spec.named), None):

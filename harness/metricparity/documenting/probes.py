@@ -210,16 +210,16 @@ def probes_for(metric: Metric, corpus: Sequence[Case], libraries: Sequence[Libra
         own = case.definition.metric is metric
         like = Probe(case, "own" if own else "borrowed")
         name = case.id.removeprefix(f"{metric.name}/")
-        add(name + ", by default" * bool(case.stated), _given(case), {}, like)
+        add(name + ", by default" * bool(case.stated), case.given, {}, like)
         if case.stated:
-            add(name, _given(case), case.stated, like)
+            add(name, case.given, case.stated, like)
     blank = replace(related[0], tags=())
     for number, given in enumerate(_drawn(metric.takes)):
         add(f"drawn-{number}", given, {}, Probe(blank, "drawn"))
         add(f"drawn-{number}, weighted", _weighted(given), {}, Probe(blank, "drawn"))
     of_the_corpus = [p for p in probes.values() if p.origin != "drawn" and not p.case.stated]
     for plain in of_the_corpus[:_MOST_VARIED]:
-        name, given = plain.case.id.removeprefix(f"{metric.name}/"), _given(plain.case)
+        name, given = plain.case.id.removeprefix(f"{metric.name}/"), plain.case.given
         if given.sample_weight is None and given.batch_size is None:
             like, rows = Probe(blank, "borrowed"), len(given.y_true)
             add(f"{name}, weighted", _weighted(given), {}, like)
@@ -235,17 +235,6 @@ def probes_for(metric: Metric, corpus: Sequence[Case], libraries: Sequence[Libra
     return sorted(
         probes.values(), key=lambda p: (origins.index(p.origin), 0 if p.sample else p.size)
     )
-
-
-def _given(case: Case) -> Given:
-    inputs = case.inputs
-    task, prediction = (
-        None if name in inputs.inferred else getattr(inputs, name)
-        for name in ("task", "prediction")
-    )
-    classes = None if "classes" in inputs.inferred else inputs.classes or None
-    arrays = (inputs.y_true, inputs.y_pred, inputs.sample_weight)
-    return Given(*arrays, inputs.batch_size, task, prediction, classes)
 
 
 def _weighted(given: Given) -> Given:

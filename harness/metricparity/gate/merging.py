@@ -16,8 +16,6 @@ def merge(records: Mapping[str, RunRecord]) -> RunRecord:
     first, *others = records.values()
     if not others:
         return first
-    if alone := [name for name, record in records.items() if record.comparison]:
-        raise InputError(f"{alone[0]} is a record of `compare`. Give it to `report` on its own.")
     cases, environments = _cases(records), _environments(records)
     results: dict[tuple[str, str, str], Result] = {}
     for name, record in records.items():

@@ -73,7 +73,7 @@ def hunt_between(
     stated: Mapping[Metric, Settings],
     forms: Callable[[Metric], Sequence[Form]],
 ) -> None:
-    search.session.run(lambda library: [])
+    search.session.start()
     libraries = search.session.libraries
     if any(library.unavailable for library in libraries):
         return

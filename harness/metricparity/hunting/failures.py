@@ -53,7 +53,7 @@ def hunt_failures(
     search: Search, stated: Mapping[Metric, Settings], forms: Sequence[Form] = ()
 ) -> None:
     """`forms` are the candidates for a user's function."""
-    search.session.run(lambda library: [])
+    search.session.start()
     ready = [library for library in search.session.libraries if not library.unavailable]
     functions = [library for library in ready if library.adapter.own_function]
     sources = [

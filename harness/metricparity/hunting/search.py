@@ -14,8 +14,7 @@ from typing import Literal
 from metricparity import __version__
 from metricparity.cases.shards import Shard
 from metricparity.cases.writer import as_yaml
-from metricparity.errors import InputError
-from metricparity.files import write_whole
+from metricparity.files import write_output
 from metricparity.hunting.domain import Domain
 from metricparity.hunting.report import Finding, HuntReport, LibraryCounts
 from metricparity.hunting.shrinking import Example
@@ -101,10 +100,7 @@ class Search:
         path = self.plan.out / f"{metric}-{name}.yaml"
         command = shlex.join(["metricparity", "run", str(path), *self.plan.options(libraries)])
         comment = shlex.join(["metricparity", "run", path.name, *self.plan.options(libraries)])
-        try:
-            write_whole(path, as_yaml(cases, comment))
-        except OSError as error:
-            raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+        write_output(path, as_yaml(cases, comment))
         finding = Finding(
             kind=kind,
             path=str(path),

@@ -9,7 +9,6 @@ import numpy as np
 from metricparity.cases.case import Case
 from metricparity.generating.cases import case_for
 from metricparity.generating.examples import Examples
-from metricparity.model.arrays import Given
 
 Example: TypeAlias = tuple[Case, ...]
 """One case, or several on the same truth."""
@@ -54,7 +53,7 @@ def size(example: Example) -> tuple[int, int]:
 
 def identity_of(example: Example) -> str:
     def told(case: Case) -> object:
-        given = as_given(case)
+        given = case.given
         arrays = (given.y_true, given.y_pred, given.sample_weight)
         facts = (given.batch_size, given.task, given.prediction, given.classes, case.stated)
         calls = [(call.library, call.api.name, call.args) for call in case.calls]
@@ -63,20 +62,10 @@ def identity_of(example: Example) -> str:
     return repr(list(map(told, example)))
 
 
-def as_given(case: Case) -> Given:
-    inputs = case.inputs
-    task, prediction = (
-        None if key in inputs.inferred else getattr(inputs, key) for key in ("task", "prediction")
-    )
-    classes = None if "classes" in inputs.inferred else inputs.classes or None
-    arrays = (inputs.y_true, inputs.y_pred, inputs.sample_weight)
-    return Given(*arrays, inputs.batch_size, task, prediction, classes)
-
-
 def _without_row(case: Case, row: int) -> Case | None:
     inputs = case.inputs.only(np.delete(np.arange(case.inputs.rows), row))
     if not inputs.weights.any():
         return None
-    given = as_given(replace(case, inputs=inputs))
+    given = replace(case, inputs=inputs).given
     shorter = case_for(case.id, case.definition.metric, given, case.stated, {})
     return shorter and replace(shorter, calls=case.calls)

@@ -15,7 +15,7 @@ from metricparity.running.session import Session
 class Libraries:
     def __init__(self, session: Session) -> None:
         self._session = session
-        session.run(lambda library: [])
+        session.start()
         self._named = [each for each in session.libraries if not each.adapter.own_function]
 
     @property

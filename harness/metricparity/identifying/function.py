@@ -13,7 +13,7 @@ from metricparity.errors import InputError
 from metricparity.generating.chance import SeededChance
 from metricparity.generating.forms import Form, draw_in_form
 from metricparity.hunting.domain import answers, claimed_case, is_within, ordinary_cases
-from metricparity.hunting.shrinking import Example, Shrinker, as_given, size
+from metricparity.hunting.shrinking import Example, Shrinker, size
 from metricparity.identifying.calls import Libraries
 from metricparity.identifying.fitting import Fitter, Probe
 from metricparity.identifying.report import Counterexample, FunctionReport
@@ -220,7 +220,7 @@ def _read(guess: _Guess, case: Case) -> Inputs:
     """The inputs as the guessed metric takes them. Raises `InputError` if it does not."""
     if guess.metric is case.definition.metric and not guess.swapped:
         return case.inputs
-    given = as_given(case)
+    given = case.given
     if guess.swapped:
         given = replace(given, y_true=given.y_pred, y_pred=given.y_true)
     return guess.metric.takes.read(given)

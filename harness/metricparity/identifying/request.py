@@ -11,7 +11,6 @@ from metricparity.cases.reader import read_cases
 from metricparity.cases.selection import select
 from metricparity.errors import InputError, choose
 from metricparity.hunting.domain import asked_forms
-from metricparity.hunting.shrinking import as_given
 from metricparity.identifying.calls import Libraries
 from metricparity.identifying.function import Fingerprinter
 from metricparity.identifying.number import Published, identify_number
@@ -91,7 +90,7 @@ def _readings(
         meanings = {
             k: v for k, v in cases[0].stated.items() if k in _MEANINGS and k in metric.by_name
         }
-        yield _case(metric, as_given(cases[0]), {**meanings, **assigned}), []
+        yield _case(metric, cases[0].given, {**meanings, **assigned}), []
         return
     metric = _metric(name)
     data = read_data(path, flags, metric.takes)
@@ -121,7 +120,7 @@ def _metric(name: str | None) -> Metric:
 
 
 def _require_all(session: Session) -> None:
-    session.run(lambda library: [])
+    session.start()
     for library in session.libraries:
         if library.unavailable:
             raise Missing(f"{library.id} is unavailable: {library.unavailable}")

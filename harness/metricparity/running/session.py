@@ -44,6 +44,10 @@ class Session:
         # These import while the cases are read. Nothing is installed for input that may be bad.
         self._starts = {one: threads.submit(one.start) for one in libraries if one.is_installed()}
 
+    def start(self) -> None:
+        """Waits until each library is up, or known to be unavailable."""
+        self.run(lambda library: [])
+
     def run(
         self, plan: Callable[[Library], list[Planned]], only: Library | None = None
     ) -> dict[Library, Judged]:
