@@ -85,6 +85,15 @@ def test_an_exact_call_is_passed_on_and_an_upgrade_is_safe():
     assert (statuses(record), record.exit_code()) == ([("recall", "safe")], 0)
 
 
+def test_a_defect_that_takes_more_rows_is_not_safe():
+    groups = ([0, 0, 1, 1, 2], [0, 0, 1, 2, 2])
+    record = compare(*groups, "adjusted_rand_index,rand_index", source="sklearn", to="torchmetrics")
+    assert statuses(record) == [("adjusted_rand_index", "same-here"), ("rand_index", "safe")]
+    assert record.comparison.findings[0].latent == ["torchmetrics-adjusted-rand-overflow"]
+    assert "wraps around" in " ".join(str(record).split())
+    assert record.to_html()
+
+
 def test_a_source_that_takes_no_scores_gets_labels():
     record = compare(TRUTH, SCORES, "f1", source="sklearn==1.2.2", to="sklearn")
     assert statuses(record) == [("f1", "safe")]

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from metricparity.apis.declarations import Computes, ComputesSeveral
+from metricparity.adapters import ADAPTERS
+from metricparity.apis.api import Call
+from metricparity.apis.declarations import Computes, ComputesSeveral, Defect
 from metricparity.cases.case import Case
 from metricparity.model.values import Value, distance
 from metricparity.recipes.goal import Goal
@@ -26,17 +28,20 @@ class Side:
     """None unless the call returned what its declaration predicts."""
     claimed: bool = False
     """Whether the declaration is only a user's claim about a function."""
+    dormant: frozenset[Defect] = frozenset()
+    """The call's defects that take thousands of rows, which a small example cannot rule out."""
 
     @classmethod
     def of(cls, planned: Planned, result: Result, claimed: bool) -> "Side":
-        declaration = planned.recipe.call.declaration if planned.recipe else None
+        call = planned.recipe.call if planned.recipe else None
+        declaration = call.declaration if call else None
         value, metric = result.value, planned.case.definition.metric
         if isinstance(declaration, ComputesSeveral) and isinstance(value, dict):
             for name, part in declaration.parts.items():
                 if part.definition.metric is metric and name in result.value:
                     declaration, value = part, result.value[name]
-        if isinstance(declaration, Computes) and result.verdict in _AS_DECLARED:
-            return cls(result, value, declaration, claimed)
+        if call and isinstance(declaration, Computes) and result.verdict in _AS_DECLARED:
+            return cls(result, value, declaration, claimed, _dormant(result.library, call))
         return cls(result, value, None, claimed)
 
     @classmethod
@@ -52,6 +57,18 @@ class Side:
         goal = Goal(self.computes.definition, case.inputs)
         library, label = self.result.library, self.result.label
         return Target(goal, self.value, library, label, self.computes.arithmetic)
+
+
+def _dormant(library: str, call: Call) -> frozenset[Defect]:
+    """By metric, since a class and its function share a defect that may name only one."""
+    if (adapter := ADAPTERS.get(library)) is None:
+        return frozenset()
+    return frozenset(
+        defect
+        for defect in adapter.defects
+        if defect.large_inputs and call.installed.has(defect.versions)
+        if any(adapter.apis[name].metrics == call.api.metrics for name in defect.apis)
+    )
 
 
 def finding(case: Case, source: Side, other: Side) -> FindingRecord:
@@ -92,6 +109,9 @@ def _judged(case: Case, source: Side, other: Side) -> tuple[Status, dict[str, An
         return "silent-change", details
     if differences:
         return "same-here", {"latent": differences}
+    if dormant := sorted(source.dormant ^ other.dormant, key=lambda defect: defect.id):
+        reason = "; ".join(defect.title for defect in dormant)
+        return "same-here", {"latent": [defect.id for defect in dormant], "reason": reason}
     if claimed := [side.result.library for side in sides if side.claimed]:
         return "same-here", {"reason": f"the definition of {claimed[0]} is stated, not known"}
     if "unstable" in (theirs.verdict, ours.verdict):
