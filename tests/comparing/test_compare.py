@@ -196,3 +196,10 @@ def test_no_file_of_the_users_is_replaced(cli, write):
     for flag in ("--out", "--save-case"):
         assert cli("compare", "p.csv", "--lib", "reference", flag, "p.csv").returncode == 2
     assert path.read_text() == "actual,pred\n1,1\n"
+
+
+def test_withheld_values_never_pass_for_unchanged(cli, write):
+    path = write("actual,prob\n1,0.9\n0,0.4\n1,0.3\n0,0.1\n", "p.csv")
+    cli("compare", path, "--metric", "roc_curve", "--lib", "scikit-learn", "--out", "run.json")
+    done = cli("report", "run.json", "--baseline", "run.json")
+    assert (done.returncode, "--save-case" in done.stderr) == (2, True)

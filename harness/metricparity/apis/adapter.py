@@ -90,6 +90,18 @@ class Adapter:
         """How its metrics appear in source code, if a module says so in `USAGE`."""
         return next(filter(None, (getattr(part, "USAGE", None) for part in self._parts)), None)
 
+    def dormant_in(self, call: Call) -> frozenset[Defect]:
+        """The call's defects that take thousands of rows, which no small example rules out.
+
+        They go by metric, since a class and its function share a defect that may name only one.
+        """
+        return frozenset(
+            defect
+            for defect in self.defects
+            if defect.large_inputs and call.installed.has(defect.versions)
+            if any(self.apis[name].metrics == call.api.metrics for name in defect.apis)
+        )
+
     def pins_file(self, version: str) -> Path:
         """Where the exact package versions for a release are kept, if they are."""
         return Path(import_module(self.package).__path__[0], "pins", f"{version}.txt")

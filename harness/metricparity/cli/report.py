@@ -30,15 +30,17 @@ def command(
     """
     from metricparity.cli import output
     from metricparity.cli.showing import show
+    from metricparity.errors import choose
     from metricparity.gate.checking import Scope, held_against
     from metricparity.gate.merging import merge
     from metricparity.gate.saved import read_audit, read_baseline, read_record
     from metricparity.running.settings import Settings
 
-    verdicts = Settings.load(fail_on=fail_on).fail_on
     output.check_writable(out, keep=[*runs, baseline] if baseline else runs)
     if len(runs) == 1 and not baseline and (audit := read_audit(runs[0])):
-        raise typer.Exit(show(audit, form, out, verdicts, detail))
+        statuses = [choose(each, ["unresolved"], "--fail-on of an audit") for each in fail_on or ()]
+        raise typer.Exit(show(audit, form, out, statuses, detail))
+    verdicts = Settings.load(fail_on=fail_on).fail_on
     record = merge({str(path): read_record(path) for path in runs})
     if baseline:
         scope = Scope({case.id for case in record.cases}, fail_on=verdicts)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from metricparity.adapters import ADAPTERS
-from metricparity.apis.api import Call
 from metricparity.apis.declarations import Computes, ComputesSeveral, Defect
 from metricparity.cases.case import Case
 from metricparity.model.values import Value, distance
@@ -41,7 +40,9 @@ class Side:
                 if part.definition.metric is metric and name in result.value:
                     declaration, value = part, result.value[name]
         if call and isinstance(declaration, Computes) and result.verdict in _AS_DECLARED:
-            return cls(result, value, declaration, claimed, _dormant(result.library, call))
+            adapter = ADAPTERS.get(result.library)
+            dormant = adapter.dormant_in(call) if adapter else frozenset()
+            return cls(result, value, declaration, claimed, dormant)
         return cls(result, value, None, claimed)
 
     @classmethod
@@ -57,18 +58,6 @@ class Side:
         goal = Goal(self.computes.definition, case.inputs)
         library, label = self.result.library, self.result.label
         return Target(goal, self.value, library, label, self.computes.arithmetic)
-
-
-def _dormant(library: str, call: Call) -> frozenset[Defect]:
-    """By metric, since a class and its function share a defect that may name only one."""
-    if (adapter := ADAPTERS.get(library)) is None:
-        return frozenset()
-    return frozenset(
-        defect
-        for defect in adapter.defects
-        if defect.large_inputs and call.installed.has(defect.versions)
-        if any(adapter.apis[name].metrics == call.api.metrics for name in defect.apis)
-    )
 
 
 def finding(case: Case, source: Side, other: Side) -> FindingRecord:

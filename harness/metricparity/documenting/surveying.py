@@ -125,6 +125,12 @@ def standings(probes: Sequence[Probe], source: Library, target: Library) -> Iter
             for defect, meetings in found.defects.items()
             for m in meetings
         )
+        if not defects and any(
+            source.adapter.dormant_in(m.source) != target.adapter.dormant_in(m.target)
+            for m in found.meetings
+            if m.target
+        ):
+            defects = "special"
         # An error on rare input is listed, but it changes no number without notice.
         loud = all(m.target and isinstance(m.target.declaration, Rejects) for m in found.refusals)
         reaches = {

@@ -13,6 +13,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from metricparity.adapters import ADAPTERS
+from metricparity.errors import InputError
 from metricparity.model.values import Bounds, Tolerance, Value
 from metricparity.record import REFERENCE, CaseRecord, Number, Record, Result, RunRecord
 from metricparity.reference.metrics import METRICS
@@ -88,6 +89,11 @@ class Observed:
             return bool(result.error and result.error.type == old.raises)
         low, high = old.bounds or (old.value, old.value)
         if any(isinstance(leaf, str) for leaf in _leaves([low, high])):
+            if self.case.shapes is not None:
+                raise InputError(
+                    f"a comparison withholds the values of {self.case.id}, so a change would not "
+                    "show. Save it with `compare --save-case`, and `check` that file."
+                )
             return bool(result.value == low)
         # The names of the dtypes sort from coarse to fine.
         tolerance = self._tolerance(min(old.dtype, self._dtype()))

@@ -42,7 +42,7 @@ PAIRS_OVERFLOW = Defect(
     title="AdjustedRandScore multiplies counts of pairs in int64, which wraps around from some "
     "tens of thousands of rows on",
     versions="torchmetrics>=1.9",
-    apis=("AdjustedRandScore",),
+    apis=("AdjustedRandScore", "adjusted_rand_score"),
     case=None,
     large_inputs="import numpy as np\n\nrows = np.arange(200_000)\ny_true = rows % 2\n"
     "y_pred = np.where(rows < 20_000, 1 - y_true, y_true)",
