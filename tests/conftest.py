@@ -25,6 +25,15 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """In parallel, one process starts the libraries, and a file's tests share their fixtures."""
+    starters = {item.path for item in items if "session" in item.fixturenames}
+    for item in items:
+        group = "libraries" if item.path in starters else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_hub():
     """Points evaluate at a closed local port, so that no test depends on the real Hub."""

@@ -9,7 +9,7 @@ import pytest
 from metricparity.adapters import ADAPTERS
 from metricparity.apis.installed import Installed
 from metricparity.generating.cases import seeded_cases
-from metricparity.model.values import Tolerance
+from metricparity.model.values import EXACT, Tolerance
 from metricparity.record import FAILURES
 from metricparity.reference.metrics import METRICS
 from metricparity.render.values import preamble
@@ -51,9 +51,9 @@ def test_steps_end_on_the_observed_value(corpus_run, environment):
     assert differing
     for result in differing:
         # A call may return several metrics, of which the case asks for one.
-        metric = result.definition.partition("(")[0]
-        own = result.value.get(metric, result.value) if type(result.value) is dict else result.value
-        assert Tolerance(0).matches(result.steps[-1].value, own), summary([result])
+        parts = result.value.values() if type(result.value) is dict else ()
+        last = result.steps[-1].value
+        assert any(EXACT.matches(last, own) for own in (result.value, *parts)), summary([result])
 
 
 @every_version

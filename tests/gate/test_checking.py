@@ -49,7 +49,7 @@ def edited(run, **fields):
 def test_a_defect_that_comes_and_goes_is_named_with_its_convention(run_of):
     (new,) = check(pinned(run_of("1.2.2")), run_of("1.3.0")).changes
     assert (new.kind, new.old.value, new.new.value) == ("new defect", 0, 1)
-    assert (new.old_version, new.new_version) == ("1.2.2", "1.3.0")
+    assert (new.old_version, new.new_version) == ("1.2.2 (scipy 1.10.1)", "1.3.0 (scipy 1.11.1)")
     assert new.moved == ["f_formula: counts -> rates_or_undefined"]
     fixed = check(pinned(run_of("1.2.2", "1.3.0")), run_of("1.9.1"))
     assert (kinds(fixed), fixed.exit_code()) == ([("fixed defect", "f1/no-hit")], 1)

@@ -33,7 +33,10 @@ def test_the_gate_goes_red_on_the_upgrade_that_moves_a_number(cli, write, tmp_pa
     for fragment in ("f1/no-hit", "was 0 in 1.2.2", "now 1 in 1.3.0", "f_formula: counts ->"):
         assert fragment in done.stdout
     assert max(map(len, done.stdout.splitlines())) <= 80
-    assert "`0 in 1.2.2` | `1 in 1.3.0`" in (tmp_path / "summary.md").read_text()
+    assert (
+        "`0 in 1.2.2 (scipy 1.10.1)` | `1 in 1.3.0 (scipy 1.11.1)`"
+        in (tmp_path / "summary.md").read_text()
+    )
     assert (tmp_path / "b.json").read_bytes() == written
 
 

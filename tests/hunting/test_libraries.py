@@ -44,7 +44,8 @@ def test_a_wrong_declaration_is_found_shrunk_and_reproduced(session, tmp_path, m
 def test_every_generated_case_reads_back_from_its_file(write):
     cases = seeded_cases(3, 30 * len(METRICS), list(METRICS.values()), list(ADAPTERS.values()))
     for case, read in zip(cases, read_cases([write(as_yaml(cases))]), strict=True):
-        assert identity_of((read,)) == identity_of((case,))
+        assert read.stated == case.stated
+        assert identity_of((replace(read, stated=case.stated),)) == identity_of((case,))
 
 
 def test_between_finds_a_disagreement_and_a_reversal(cli):
