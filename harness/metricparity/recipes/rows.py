@@ -73,6 +73,7 @@ def weights_as_repeats(goal: Goal) -> Goal:
         true=f"np.repeat({names.true}, {counts}, axis=0)",
         pred=f"np.repeat({names.pred}, {counts}, axis=0)",
         sample_weight=None,
+        inferred=inputs.inferred if inputs.sample_weight.all() else (),
     )
 
 

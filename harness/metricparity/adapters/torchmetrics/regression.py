@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from pydantic import Field
 
 from metricparity.adapters.scikit_learn.regression import POWER, SQUARED
@@ -185,6 +186,13 @@ def _tweedie(call: Call) -> Settings:
     reject_if(lack, "ValueError", lack)
     whole = isinstance(call["power"], int) and call.inputs.y_pred.dtype.kind != "f"
     reject_if(whole and call["power"] > 2, "RuntimeError", "integers have no negative power")
+    if whole and call["power"] < 0:
+        predicted = call.inputs.y_pred
+        bits = (2 - call["power"]) * np.log2(predicted.max(), dtype=float)
+        undeclared_if(
+            bits >= np.log2(float(np.iinfo(predicted.dtype).max)),
+            f"it computes in {predicted.dtype}, where the errors can wrap around",
+        )
     return declared
 
 

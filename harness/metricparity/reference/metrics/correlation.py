@@ -172,6 +172,8 @@ def _variances(*sides: Spread) -> list[tuple[Array, Array, Array]]:
 
 
 def _correlation(covariance: Array, true: Array, predicted: Array, epsilon: float = 0.0) -> Array:
+    # A side that does not vary, be it through rounding, has no covariance either.
+    covariance = np.where((true == 0) | (predicted == 0), 0 * covariance, covariance)
     return np.asarray(np.clip(covariance / (np.sqrt(true) * np.sqrt(predicted) + epsilon), -1, 1))
 
 
