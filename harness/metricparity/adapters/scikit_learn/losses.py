@@ -91,6 +91,8 @@ def _log_loss(call: Call) -> Settings:
         return {**settings, "clip": "machine"}
     if call["eps"] == 0:
         require_clear_sums(inputs.y_pred)
+        outside = inputs.y_pred.min() < 0 or inputs.y_pred.max() > 1
+        undeclared_if(outside, "eps=0 still clips scores to [0, 1]")
     automatic = "machine" if call.installed.has("scikit-learn>=1.2") else 1e-15
     clip: Setting = automatic if call["eps"] == "auto" else float(call["eps"])
     if inputs.weighted and not inputs.weights.all() and clip != "machine":

@@ -87,6 +87,8 @@ def _auc(call: Call) -> Settings:
             "its counters have another shape than the batch, which some releases broadcast",
         )
     settings = _counted(call, thresholds)
+    squeezed = by_column and inputs.y_true.ndim == 1 and call.installed.has("keras<3")
+    reject_if(squeezed, "InvalidArgumentError", "multi_label needs columns")
     on_roc, method = call["curve"] == "ROC", call["summation_method"]
     smooth = "trapezoid" if on_roc else "davis_goadrich"
     settings |= {

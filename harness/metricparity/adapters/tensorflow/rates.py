@@ -74,12 +74,14 @@ def thresholded_cells(call: Call) -> Settings:
     reject_if(
         any(not 0 <= t <= 1 for t in thresholds), "ValueError", "a threshold is outside [0, 1]"
     )
-    alone = inputs.rows == 1 or inputs.batch_size == 1
-    check_cells(call, broadcasts=alone or call.args.get("class_id") is not None)
+    require_numbers(call)
+    # These fail on the first batch, before a later one's values are checked.
     whole = thresholds and all(isinstance(threshold, int) for threshold in thresholds)
     reject_if(old and whole, ERRORS_OF_SHAPE, "a threshold must be a float")
     wide = call.args.get("dtype") == "float64"
     reject_if(old and wide, ERRORS_OF_SHAPE, "it counts in float32, whatever its variables' dtype")
+    alone = inputs.rows == 1 or inputs.batch_size == 1
+    check_cells(call, broadcasts=alone or call.args.get("class_id") is not None)
     return {
         **compared(call, [float(threshold) for threshold in thresholds or [0.5]]),
         "decision": "threshold",
