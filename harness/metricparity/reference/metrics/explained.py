@@ -1,6 +1,7 @@
 """Regression metrics that compare the errors with the variance of the truth."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,7 +12,13 @@ from metricparity.model.inputs import Array, Inputs
 from metricparity.model.values import Bounds, Computed, enclosed
 from metricparity.reference.metrics.residuals import squared_error
 from metricparity.reference.stages.batch import BATCH
-from metricparity.reference.stages.columns import INPUT_DTYPE, REGRESSION, ROW_SUMS, as_columns
+from metricparity.reference.stages.columns import (
+    INPUT_DTYPE,
+    REGRESSION,
+    ROW_SUMS,
+    Columns,
+    as_columns,
+)
 from metricparity.reference.stages.outputs import multioutput_with, over_outputs
 from metricparity.reference.stages.rounding import (
     ROUNDING,
@@ -130,7 +137,7 @@ def r2(inputs: Inputs, definition: Definition) -> Computed:
     small = _SMALL_SUM / np.float64(columns.total_weight)
     score = _explained(
         Spread(errors, errors, errors, below=drift, above=drift),
-        spread(columns, lambda t, p: t, definition),
+        _of_truth(inputs, columns, definition),
         definition,
         small if definition["small_sums"] == "zeroed" else 0.0,
     )
@@ -160,7 +167,16 @@ def explained_variance(inputs: Inputs, definition: Definition) -> Computed:
     """1 - variance of (y_true - y_pred) / variance of y_true"""
     columns = as_columns(inputs, definition)
     left = spread(columns, np.subtract, definition)
-    return _explained(left, spread(columns, lambda t, p: t, definition), definition, 0.0)
+    return _explained(left, _of_truth(inputs, columns, definition), definition, 0.0)
+
+
+def _of_truth(inputs: Inputs, columns: Columns, definition: Definition) -> Spread:
+    """Beside coarser predictions, a float64 truth may keep its dtype, and so its finer noise."""
+    found = spread(columns, lambda t, p: t, definition)
+    mixed = inputs.y_true.dtype == np.float64 != inputs.y_pred.dtype
+    if not (mixed and definition["input_dtype"] == "given" and roundoff(definition)):
+        return found
+    return replace(found, grain=found.grain * 2.0**-53 / roundoff(definition))
 
 
 def _explained(left: Spread, whole: Spread, definition: Definition, small: float) -> Array | Bounds:
