@@ -488,6 +488,15 @@ cases:
       - {library: torchmetrics, api: binary_hinge_loss}
 
   # The margins are -0.2 and 0.7: (1.2 + 0.3) / 2
+  - id: hinge/uint8-labels
+    title: Both margins are 0.5, but scikit-learn 1.8 gives the negative row the sign 255
+    tags: [losses, logits]
+    metric: hinge
+    y_true: [0, 1]
+    y_pred: [-0.5, 0.5]
+    dtype: {y_true: uint8}
+    expected: 0.5
+
   - id: hinge/scores-within-the-unit-interval
     title: Only on scores within [0, 1] does torchmetrics compute the plain formula
     tags: [losses]

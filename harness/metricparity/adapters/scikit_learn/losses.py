@@ -38,7 +38,15 @@ LONE_CLASS_IS_NEGATIVE = Defect(
     case="hinge/only-positive-rows",
 )
 
-DEFECTS = (LONE_CLASS_IS_NEGATIVE,)
+UNSIGNED_SIGNS = Defect(
+    id="scikit-learn-hinge-unsigned-signs",
+    title="hinge_loss keeps the signs in the dtype of y_true, so with uint8 labels -1 becomes 255",
+    versions="scikit-learn==1.8.*",
+    apis=("hinge_loss",),
+    case="hinge/uint8-labels",
+)
+
+DEFECTS = (LONE_CLASS_IS_NEGATIVE, UNSIGNED_SIGNS)
 
 _CHECKS_RANGE = _MULTICLASS_BRIER = "scikit-learn>=1.7"
 # The message about unknown labels makes a set of y_true's rows, which fails if they are arrays.
@@ -128,8 +136,11 @@ def _hinge(call: Call) -> Settings:
         reject_if(not fits, "ValueError", "every class needs a column, and must occur or be listed")
         return {"column_labels": tuple(labels), "margin": "crammer_singer"}
     reject_if(inputs.pred_matrix, "ValueError", "two classes go with a single column of scores")
+    wraps = inputs.y_true.dtype.kind == "u" and call.suffers(UNSIGNED_SIGNS)
+    undeclared_if(wraps and len(seen) != 2, "it keeps the signs in an unsigned dtype")
     if len(seen) > 1:
-        return {"positive_label": seen[-1] if len(seen) == 2 else seen[0]}
+        signs = {"signs": "wrapped"} if wraps else {}
+        return {"positive_label": seen[-1] if len(seen) == 2 else seen[0], **signs}
     mistaken = seen[0] == inputs.classes[-1] and call.suffers(LONE_CLASS_IS_NEGATIVE)
     return {"signs": "negative"} if mistaken else {}
 

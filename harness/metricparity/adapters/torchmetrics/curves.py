@@ -108,7 +108,7 @@ def _area(task: str, call: Call, settings: dict[str, Setting]) -> dict[str, Sett
         beyond = average == "weighted" and labels.max() >= call["num_classes"]
         reject_if(beyond, "IndexError", "a label is beyond num_classes")
     if settings["transform"] == "sigmoid" and _is_exact(call):
-        seen = [each.y_pred[heeded(call, each)] for each in updates(call)]
+        seen = [each.y_pred.ravel()[heeded(call, each).ravel()] for each in updates(call)]
         if saturates(seen) and not call.suffers(SIGMOID_SATURATES):
             settings["transform_when"] = "always"
     return settings

@@ -137,6 +137,9 @@ def _r2(call: Call) -> Settings:
         "RuntimeError",
         "it cannot store the score of integer tensors",
     )
+    truth = call.inputs.y_true
+    inexact = truth.dtype.kind != "f" and (truth.astype(np.float32) != truth).any()
+    undeclared_if(inexact, "it adds up whole numbers exactly, and only then rounds them to float32")
     return {**declared, "small_sums": "zeroed" if call.suffers(SMALL_SUMS) else "kept"}
 
 

@@ -63,11 +63,12 @@ SIGNS = Convention(
         "own": "That of its own row.",
         "negative": "Always -1.",
         "crossed": "That of every row of its batch in turn.",
+        "wrapped": "That of its own row, but -1 wraps around in the labels' unsigned dtype.",
     },
     default="own",
     applies=lambda scope: is_single(scope.inputs),
     applies_to="a single column of scores",
-    bugs=frozenset({"negative", "crossed"}),
+    bugs=frozenset({"negative", "crossed", "wrapped"}),
     by_batch=frozenset({"crossed"}),
     plain="own",
 )
@@ -105,6 +106,8 @@ def _mean(penalty: Callable[[Array], Array], inputs: Inputs, definition: Definit
 def _signed(
     penalty: Callable[[Array], Array], signs: Array, scores: Array, inputs: Inputs, which: str
 ) -> Array:
+    if which == "wrapped":
+        return penalty(np.where(signs < 0, 256.0**inputs.y_true.itemsize - 1, signs) * scores)
     if which != "crossed":
         return penalty(signs * scores if which == "own" else -scores)
     losses = np.zeros(inputs.rows)
