@@ -487,7 +487,6 @@ cases:
       - {library: torchmetrics, api: HingeLoss, args: {task: binary}}
       - {library: torchmetrics, api: binary_hinge_loss}
 
-  # The margins are -0.2 and 0.7: (1.2 + 0.3) / 2
   - id: hinge/uint8-labels
     title: Both margins are 0.5, but scikit-learn 1.8 gives the negative row the sign 255
     tags: [losses, logits]
@@ -497,6 +496,7 @@ cases:
     dtype: {y_true: uint8}
     expected: 0.5
 
+  # The margins are -0.2 and 0.7: (1.2 + 0.3) / 2
   - id: hinge/scores-within-the-unit-interval
     title: Only on scores within [0, 1] does torchmetrics compute the plain formula
     tags: [losses]
