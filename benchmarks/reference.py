@@ -27,7 +27,8 @@ def binary_labels(random: np.random.Generator, rows: int) -> Arrays:
 
 
 def binary_scores(random: np.random.Generator, rows: int) -> Arrays:
-    truth = (random.random(rows) < random.uniform(0.2, 0.5)).astype(np.int64)
+    share = random.uniform(0.2, 0.5)
+    truth = (random.random(rows) < share).astype(np.int64)
     truth[:2] = 0, 1
     return truth, 1 / (1 + np.exp(0.8 - 1.6 * truth - random.normal(size=rows)))
 
@@ -194,7 +195,10 @@ def _cost(call: Callable[[], object]) -> tuple[float, float]:
 def _sizes(random: np.random.Generator) -> Iterator[tuple[str, list[Callable[[], object]]]]:
     for metric, stated, make, _ in EVERY:
         ours = partial(compute, metric, **stated)
-        yield f"{metric}, rows", [partial(ours, *make(random, n)) for n in (10**5, 10**6)]
+        # One seed for both sizes, so that they have the same share of positives.
+        seed = random.integers(2**32)
+        sized = (make(np.random.default_rng(seed), rows) for rows in (10**5, 10**6))
+        yield f"{metric}, rows", [partial(ours, *arrays) for arrays in sized]
         if make is labels and metric != "confusion_matrix":
             both = [partial(ours, *labels(random, 10**6, n)) for n in (100, 1000)]
             yield f"{metric}, classes", both

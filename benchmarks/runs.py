@@ -146,7 +146,7 @@ def first(rounds: int, folder: Path) -> None:
     wheels = folder / "wheels"
     cost(sys.executable, "-m", "venv", folder / "downloader")
     for number in range(len(DEFAULT)):
-        cost(*installing(folder / "downloader/bin/python", number, "download", "--dest", wheels))
+        cost(*installing(folder / "downloader/bin/python", number, "wheel", "-w", wheels))
     cost(*COMMAND, "envs", "install")
 
     def with_pip(number: int) -> float:
