@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 from typing import Annotated, NoReturn
 
@@ -22,6 +21,7 @@ from metricparity.cli import (
     report,
     run,
 )
+from metricparity.cli.stopping import stoppable
 from metricparity.errors import BAD_INPUT, UNAVAILABLE, InputError, Unavailable
 
 app = typer.Typer(
@@ -75,14 +75,13 @@ def _options(
 
 
 def main() -> None:
-    # A CI system's SIGTERM cleans up just as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Idle BLAS threads would take CPU time from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most of what a command builds lives until it ends, so frequent collections find nothing.
     gc.set_threshold(100_000)
     try:
-        app(prog_name="metricparity")
+        with stoppable():
+            app(prog_name="metricparity")
     except InputError as error:
         _refuse(str(error) if hasattr(error, "problems") else f"error: {error}")
     except Unavailable as error:
