@@ -15,10 +15,16 @@ FAILING: tuple[CallStatus, ...] = ("changes", "depends", "raises", "no-equivalen
 YOUR_DATA = "your data"
 
 
-class UnreadRecord(Record):
+class FileRecord(Record):
+    root: str | None = None
+    """Outside the working folder, what `path` starts from: `PATH2` is the second path that was
+    audited, or that file's folder."""
+    path: str
+
+
+class UnreadRecord(FileRecord):
     """A file or a cell that may hold calls which were not found."""
 
-    path: str
     cell: int | None = None
     line: int | None = None
     reason: str
@@ -46,8 +52,7 @@ class InputRecord(Record):
     """Why there is no replacement."""
 
 
-class CallRecord(Record):
-    path: str
+class CallRecord(FileRecord):
     cell: int | None = None
     """Its place among all the cells of a notebook, from 1. `line` counts within the cell."""
     line: int
@@ -76,6 +81,8 @@ class CallRecord(Record):
 class Audit(RunRecord):
     target: str
     files: int
+    folders: dict[str, str] = Field(default_factory=dict, exclude=True)
+    """Where each root lies on this machine. That is for the terminal, and is never saved."""
     unread: list[UnreadRecord]
     left_out: dict[str, int] = Field(default_factory=dict)
     """The number of calls of each library that --from did not name."""

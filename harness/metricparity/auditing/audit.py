@@ -42,19 +42,24 @@ def audit(scan: Scan, request: Request, options: Options) -> Audit:
         metricparity=__version__,
         target=target_id,
         files=scan.files,
+        folders=scan.folders,
         unread=scan.unread,
         left_out=left_out,
         sha256=dict(data.hashes) if (data := request.data or request.text) else {},
-        findings=sorted(_distinct(findings), key=lambda f: (f.path, f.cell or 0, f.line, f.column)),
+        findings=sorted(_distinct(findings), key=_place),
         environments=environments,
         **vars(evidence),
     )
+
+
+def _place(finding: CallRecord) -> tuple[str, str, int, int, int]:
+    return finding.root or "", finding.path, finding.cell or 0, finding.line, finding.column
 
 
 def _distinct(findings: list[CallRecord]) -> list[CallRecord]:
     """Sets of arguments that differ in nothing that matters give one finding."""
 
     def key(f: CallRecord) -> object:
-        return f.path, f.cell, f.line, f.column, f.api, f.reason, *(o.case for o in f.by_input[:1])
+        return _place(f), f.api, f.reason, *(o.case for o in f.by_input[:1])
 
     return list({key(finding): finding for finding in findings}.values())

@@ -49,7 +49,7 @@ class _Plan:
 
 
 def finding_at(sighting: Sighting, **facts: Any) -> CallRecord:
-    place = ("path", "cell", "line", "column", "library", "via", "code")
+    place = ("root", "path", "cell", "line", "column", "library", "via", "code")
     return CallRecord(
         **{name: getattr(sighting, name) for name in place}, api=sighting.name, **facts
     )

@@ -6,7 +6,7 @@ import re
 import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -15,7 +15,8 @@ from metricparity.audit_record import UnreadRecord
 from metricparity.auditing.scanning.finder import USAGES, Finder
 from metricparity.auditing.scanning.scopes import Index
 from metricparity.auditing.scanning.sighting import Sighting
-from metricparity.auditing.scanning.sources import Unreadable, cells_of, parsed, source_files
+from metricparity.auditing.scanning.sources import Unreadable, cells_of, parsed
+from metricparity.auditing.scanning.tree import SourceFile, source_files
 from metricparity.auditing.scanning.values import Tangled
 
 THOROUGH_FILES = 500
@@ -28,19 +29,22 @@ class Scan:
     files: int
     sightings: list[Sighting]
     unread: list[UnreadRecord]
+    folders: dict[str, str] = field(default_factory=dict)
+    """Where each root lies."""
 
 
 def scan(paths: Sequence[Path]) -> Scan:
-    files = source_files(paths)
+    files, folders = source_files(paths)
     scans = list(_each(files))
     return Scan(
         len(files),
         [sighting for one in scans for sighting in one.sightings],
         [unread for one in scans for unread in one.unread],
+        folders,
     )
 
 
-def _each(files: Sequence[Path]) -> Iterator[Scan]:
+def _each(files: Sequence[SourceFile]) -> Iterator[Scan]:
     thorough = len(files) <= THOROUGH_FILES
     one, processes = partial(scan_file, thorough=thorough), os.cpu_count() or 1
     if thorough or processes == 1:
@@ -65,12 +69,12 @@ def _may_have_calls(code: str) -> bool:
     return False
 
 
-def scan_file(path: Path, thorough: bool = True) -> Scan:
+def scan_file(source: SourceFile, thorough: bool = True) -> Scan:
     # The collector would walk each tree again and again while it is alive.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        return _scanned(path, thorough)
+        return _scanned(source, thorough)
     finally:
         # Left for later, the dead trees of many files cost twice as much to collect.
         gc.collect(0)
@@ -78,14 +82,16 @@ def scan_file(path: Path, thorough: bool = True) -> Scan:
             gc.enable()
 
 
-def _scanned(path: Path, thorough: bool) -> Scan:
-    name, unread = _shown(path), list[UnreadRecord]()
+def _scanned(source: SourceFile, thorough: bool) -> Scan:
+    root, path, unread = source.root, source.path, list[UnreadRecord]()
 
     def note(problem: Unreadable, cell: int | None = None) -> None:
-        unread.append(UnreadRecord(path=name, cell=cell, line=problem.line, reason=str(problem)))
+        unread.append(
+            UnreadRecord(root=root, path=path, cell=cell, line=problem.line, reason=str(problem))
+        )
 
     try:
-        cells = cells_of(path)
+        cells = cells_of(source.file)
         code = "\n".join(cell.code for cell in cells)
         promising = _may_have_calls(code)
         index = Index()
@@ -97,7 +103,7 @@ def _scanned(path: Path, thorough: bool) -> Scan:
                 continue
             if promising:
                 index.add(tree, cell.number)
-        return Scan(1, Finder(index, name).sightings(), unread)
+        return Scan(1, [replace(one, root=root) for one in Finder(index, path).sightings()], unread)
     except Unreadable as problem:
         note(problem)
     except RecursionError:
@@ -105,10 +111,3 @@ def _scanned(path: Path, thorough: bool) -> Scan:
     except Tangled:
         note(Unreadable("its names depend on each other in too many ways to follow"))
     return Scan(1, [], unread)
-
-
-def _shown(path: Path) -> str:
-    """Relative to the working folder where it lies below it, as code scanning wants."""
-    here = Path.cwd()
-    name = (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
-    return os.fsencode(name).decode(errors="backslashreplace")

@@ -26,6 +26,7 @@ class Passed:
 
 @dataclass(frozen=True, kw_only=True)
 class Sighting:
+    root: str | None = None
     path: str
     cell: int | None
     line: int

@@ -1,22 +1,16 @@
-"""Finds source files, and turns each into cells of code and their syntax trees."""
+"""Turns a source file into cells of code and their syntax trees."""
 
 import ast
 import json
-import os
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 
-from metricparity.errors import InputError
-
-ENDINGS = (".py", ".ipynb")
 MAX_CODE = 500_000
 MAX_NOTEBOOK = 100_000_000
-_NOT_THE_PROJECT = ("__pycache__", "node_modules", "site-packages")
 _PYTHON_CELLS = ("time", "timeit", "capture", "prun", "python", "python3", "writefile", "file")
 _CELL_MAGIC = re.compile(r"\A(\s*)%%(\w+).*")
 _TIMED = re.compile(
@@ -41,37 +35,6 @@ class Cell:
     code: str
     number: int | None = None
     """Its place among all the cells of a notebook, from 1."""
-
-
-def source_files(paths: Sequence[Path]) -> list[Path]:
-    found: dict[str, Path] = {}
-    for path in paths:
-        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name too long.)
-            raise InputError(f"{path} does not exist. Name Python files, notebooks or folders.")
-        if not path.is_dir() and path.suffix.lower() not in (*ENDINGS, ""):
-            raise InputError(
-                f"{path} is neither a .py file nor a notebook. Predictions go after --data."
-            )
-        for file in _below(path) if path.is_dir() else [path]:
-            found.setdefault(os.path.realpath(file), file)
-    if not found:
-        raise InputError(f"there is no .py file or notebook in {', '.join(map(str, paths))}.")
-    return list(found.values())
-
-
-def _below(top: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise InputError(f"{error.filename} cannot be listed: {error.strerror}.")
-
-    for folder, folders, names in os.walk(top, onerror=refuse):
-        folders[:] = sorted(name for name in folders if _is_own(Path(folder, name)))
-        yield from (Path(folder, name) for name in sorted(names) if name.lower().endswith(ENDINGS))
-
-
-def _is_own(folder: Path) -> bool:
-    if folder.name.startswith(".") or folder.name in _NOT_THE_PROJECT:
-        return False
-    return not any(os.path.lexists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
 
 
 def cells_of(path: Path) -> list[Cell]:
