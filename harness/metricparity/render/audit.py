@@ -1,5 +1,6 @@
 """Arranges an audit for reading, and words it. Each format only lays it out."""
 
+import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
@@ -29,11 +30,6 @@ MEANINGS: dict[CallStatus, str] = {
 }
 _MOST_VALUES_INLINE = 60
 _VARIANT = re.compile(r", (?!truth)[a-z].*")
-
-
-def place(found: CallRecord | UnreadRecord) -> str:
-    cell = f":cell {found.cell}" if found.cell else ""
-    return f"{found.path}{cell}{f':{found.line}' if found.line else ''}"
 
 
 def spelled(finding: CallRecord) -> str:
@@ -97,6 +93,20 @@ class Audited:
         self._cases = {case.id: case for case in record.cases}
         self._ports = {port.case: port for port in record.ports}
         self.target = self._titles.get(record.target) or " ".join(record.target.rsplit("-", 1))
+
+    @cached_property
+    def roots(self) -> list[str | None]:
+        return list(dict.fromkeys(one.root for one in (*self.record.findings, *self.record.unread)))
+
+    def file(self, found: CallRecord | UnreadRecord, local: bool = False) -> str:
+        """Only a report that stays on this machine is `local`. Others name a root among several."""
+        folder = self.record.folders.get(found.root or "") if local else None
+        start = folder or (found.root if len(self.roots) > 1 else None)
+        return posixpath.join(start or "", found.path)
+
+    def place(self, found: CallRecord | UnreadRecord, local: bool = False) -> str:
+        cell = f":cell {found.cell}" if found.cell else ""
+        return f"{self.file(found, local)}{cell}{f':{found.line}' if found.line else ''}"
 
     @property
     def title(self) -> str:
@@ -168,7 +178,7 @@ class Audited:
         record = self.record
         counts = Counter(finding.status for finding in record.findings)
         said = ", ".join(f"{counts[s]} {s}" for s in CALL_STATUSES if counts[s])
-        unread = len({one.path for one in record.unread})
+        unread = len(set(map(self.file, record.unread)))
         rest = f" {_counted(unread, 'file')} could not be read in full." * bool(unread)
         code = record.exit_code(fail_on)
         rest += " A needed library is unavailable." * (code == 3)

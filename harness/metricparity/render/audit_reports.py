@@ -11,7 +11,6 @@ from metricparity.render.audit import (
     Group,
     definition_of,
     heading_of,
-    place,
     spelled,
 )
 from metricparity.render.comparison_reports import entry_blocks, entry_lines
@@ -46,7 +45,7 @@ def audit_text(audited: Audited, width: int, fail_on: Collection[str], detail: b
         page.blank()
         page.wrapped("Not read, so any call in them is missed", style="magenta")
         for unread in audited.record.unread:
-            page.wrapped(f"{place(unread)}: {unread.reason}.", 2, hanging=4)
+            page.wrapped(f"{audited.place(unread, local=True)}: {unread.reason}.", 2, hanging=4)
     page.blank()
     page.wrapped(audited.closing(fail_on), style="bold")
     return page.text
@@ -54,7 +53,9 @@ def audit_text(audited: Audited, width: int, fail_on: Collection[str], detail: b
 
 def _group(page: Page, audited: Audited, group: Group, detail: bool) -> None:
     for finding in group.findings:
-        page.wrapped(f"{place(finding)} {spelled(finding)}", style="bold", hanging=4)
+        page.wrapped(
+            f"{audited.place(finding, local=True)} {spelled(finding)}", style="bold", hanging=4
+        )
     for remark in group.remarks:
         page.wrapped(remark, 2)
     for line in group.by_status:
@@ -84,7 +85,9 @@ def _blocks(audited: Audited, fail_on: Collection[str], detail: bool) -> Iterato
     if audited.record.unread:
         yield "Not read, so any call in them is missed:"
         unread = audited.record.unread
-        yield "\n".join(f"- {code_span(place(one))}: {escaped(one.reason)}" for one in unread)
+        yield "\n".join(
+            f"- {code_span(audited.place(one))}: {escaped(one.reason)}" for one in unread
+        )
     for group in groups:
         if group.first.by_input:
             yield from _group_blocks(audited, group, detail)
@@ -97,7 +100,7 @@ def _row(audited: Audited, finding: CallRecord) -> list[str]:
     why = ", ".join(finding.conventions) if judged else finding.reason or ""
     example = first and f"{code_span(_brief(audited.numbers(finding, first)))} on {first.input}"
     return [
-        code_span(place(finding)),
+        code_span(audited.place(finding)),
         code_span(spelled(finding)),
         status,
         example or "",
@@ -112,7 +115,7 @@ def _brief(numbers: str) -> str:
 
 def _group_blocks(audited: Audited, group: Group, detail: bool) -> Iterator[str]:
     first, more = group.first, len(group.findings) - 1
-    where = f"{code_span(place(first))}{f' and {more} more' * bool(more)}"
+    where = f"{code_span(audited.place(first))}{f' and {more} more' * bool(more)}"
     yield f"### {code_span(spelled(first))} at {where}: {first.status}"
     yield escaped(" ".join(group.remarks))
     yield "<details><summary>Numbers and replacement code</summary>"
@@ -137,12 +140,15 @@ def audit_junit(audited: Audited, fail_on: Collection[str]) -> str:
     def test(finding: CallRecord) -> junit.Entry:
         status = open_ended if finding.status == "unresolved" else "passed"
         return junit.Entry(
-            finding.path,
-            f"{place(finding)}:{finding.column} {finding.call or finding.api}",
+            audited.file(finding),
+            f"{audited.place(finding)}:{finding.column} {finding.call or finding.api}",
             "failed" if finding.status in FAILING else status,
             audited.summary(finding),
             finding.replacement or "",
         )
 
-    unread = (junit.Entry(u.path, place(u), open_ended, u.reason) for u in audited.record.unread)
+    unread = (
+        junit.Entry(audited.file(u), audited.place(u), open_ended, u.reason)
+        for u in audited.record.unread
+    )
     return junit.as_xml([*map(test, audited.record.findings), *unread])

@@ -1,7 +1,6 @@
 """An audit as SARIF 2.1.0, for code scanning."""
 
 import json
-from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
@@ -10,6 +9,7 @@ from metricparity.render.audit import MEANINGS, Audited
 from metricparity.render.markdown import code_block, escaped
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+_ROOT = "The folder at this position among the audited paths, or the folder of that file."
 _LEVELS: dict[CallStatus, str] = {
     "changes": "error",
     "depends": "warning",
@@ -45,10 +45,13 @@ def sarif(record: Audit) -> str:
         "executionSuccessful": record.exit_code() != 3,
         "toolExecutionNotifications": notifications,
     }
+    # A base may go without its `uri`, which would be a local path (SARIF 2.1.0, 3.14.14).
+    bases = {root: {"description": {"text": _ROOT}} for root in audited.roots if root}
     run = {
         "tool": {
             "driver": {"name": "metricparity", "version": record.metricparity, "rules": rules}
         },
+        **({"originalUriBaseIds": bases} if bases else {}),
         "invocations": [invocation],
         # Code scanning makes an alert of every result, so what is the same is left out.
         "results": [_result(audited, one) for one in record.findings if one.status != "same"],
@@ -83,7 +86,6 @@ def _result(audited: Audited, finding: CallRecord) -> dict[str, Any]:
 
 def _location(found: CallRecord | UnreadRecord) -> dict[str, Any]:
     """A cell's lines are not those of the notebook's file, so its findings stand at line 1."""
-    path = quote(found.path, safe="/")
-    uri = f"file://{path}" if PurePosixPath(found.path).is_absolute() else path
+    file = {"uri": quote(found.path, safe="/"), **({"uriBaseId": found.root} if found.root else {})}
     region = {"startLine": 1 if found.cell else found.line or 1}
-    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+    return {"physicalLocation": {"artifactLocation": file, "region": region}}

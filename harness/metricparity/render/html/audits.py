@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from metricparity.audit_record import FAILING, YOUR_DATA, CallRecord, CallStatus, InputRecord
-from metricparity.render.audit import MEANINGS, Audited, Group, place, spelled
+from metricparity.render.audit import MEANINGS, Audited, Group, spelled
 from metricparity.render.html import panels
 from metricparity.render.html.comparisons import panels_of
 from metricparity.render.html.sheet import (
@@ -45,7 +45,7 @@ def audit_sheet(audited: Audited, fail_on: Collection[str] = ()) -> Sheet:
     groups = [group for section in audited.sections.values() for group in section]
     rows, seen = [], Counter[str]()
     for group in groups:
-        name = place(group.first)
+        name = audited.place(group.first)
         seen[name] += 1
         rows.append(_row(audited, f"{name} #{seen[name]}" if seen[name] > 1 else name, group))
     ran = panels.columns_of([one for one in record.environments if one.id == record.target])
@@ -58,7 +58,7 @@ def audit_sheet(audited: Audited, fail_on: Collection[str] = ()) -> Sheet:
         failed=bool(record.exit_code(fail_on)),
         notices=[
             *audited.warnings,
-            *(f"Not read: {place(unread)}: {unread.reason}." for unread in record.unread),
+            *(f"Not read: {audited.place(unread)}: {unread.reason}." for unread in record.unread),
         ],
         marks=_MARKS,
         tones={
@@ -103,7 +103,7 @@ def _row(audited: Audited, name: str, group: Group) -> Row:
         metric = entry.case.metric
     call = Panel("The call", first.status, spelled(first), notes=group.remarks)
     examples = [_example(audited, first, outcome) for outcome in first.by_input]
-    places = [(place(finding), spelled(finding)) for finding in group.findings]
+    places = [(audited.place(finding), spelled(finding)) for finding in group.findings]
     more = f", and {len(places) - 1} more" * (len(places) > 1)
     return Row(
         name,
