@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from metricparity.model.conventions import Convention, Scope, Stage
 from metricparity.model.definition import Definition, Meaningless, Metric
 from metricparity.model.inputs import Array, Inputs
-from metricparity.model.values import Computed
+from metricparity.model.values import Bounds, Computed
 from metricparity.reference.stages import contrast
 from metricparity.reference.stages.batch import BATCH, IGNORE_CLASS
 from metricparity.reference.stages.contrast import (
@@ -17,6 +17,7 @@ from metricparity.reference.stages.contrast import (
     POSITIVE_LABEL,
     SCORE_LAYOUT,
     SCORES,
+    Table,
     tabulate,
     undefined,
 )
@@ -150,10 +151,29 @@ def _curves(
     table = tabulate(inputs, definition)
     if table.weight is not None and not table.weight.any():
         raise Meaningless("no row has any weight, so there is no curve.", "weights")
+    if table.span is None:
+        return _drawn(draw, table, definition, 0)
+    worst, best = (_drawn(draw, table, definition, lean) for lean in (-1, 1))
+    ends = {name: _between(np.array(worst[name]), np.array(best[name])) for name in worst}
+    if all(np.array_equal(low, high, equal_nan=True) for low, high in ends.values()):
+        return best
+    return Bounds(*({name: both[end] for name, both in ends.items()} for end in (0, 1)))
+
+
+def _between(one: Array, other: Array) -> tuple[Array, Array]:
+    """A precision of 0/0 at one end only may be anything."""
+    unknown = np.isnan(one) != np.isnan(other)
+    low, high = np.minimum(one, other), np.maximum(one, other)
+    return np.where(unknown, -np.inf, low), np.where(unknown, np.inf, high)
+
+
+def _drawn(
+    draw: Callable[[Points, Definition], Curve], table: Table, definition: Definition, lean: int
+) -> Mapping[str, Any]:
     if table.scores.ndim == 1 or definition["average"] == "micro":
-        return draw(table.whole().points(definition), definition)
-    curves = [draw(each.points(definition), definition) for each in table.by_class()]
-    lists: dict[str, Computed] = {name: [curve[name] for curve in curves] for name in curves[0]}
+        return draw(table.whole(lean).points(definition), definition)
+    curves = [draw(each.points(definition), definition) for each in table.by_class(lean)]
+    lists: dict[str, Any] = {name: [curve[name] for curve in curves] for name in curves[0]}
     if definition["thresholds"] != "exact":
         lists["thresholds"] = curves[0]["thresholds"]
     return lists

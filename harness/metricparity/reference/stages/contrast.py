@@ -14,7 +14,7 @@ from metricparity.model.definition import Definition, InputKind, Meaningless
 from metricparity.model.inputs import Array, Inputs, Label
 from metricparity.model.values import Bounds
 from metricparity.reference.stages import cast, reduce, transform
-from metricparity.reference.stages.near_ties import origins, settled
+from metricparity.reference.stages.near_ties import origins, settled, span
 from metricparity.reference.stages.sweep import Contrast
 
 SCORES = InputKind(
@@ -162,24 +162,37 @@ class Table:
     scores: Array
     classes: tuple[Label, ...]
     weight: Array | None
-    origins: Array | None
+    origins: Array | None = None
     """Where a transform's rounding can order near ties: the same for scores that round alike."""
+    span: Array | None = None
+    """Where it can move scores across a grid's threshold: the two ends of each."""
+
+    @property
+    def sure(self) -> bool:
+        return self.origins is None and self.span is None
+
+    def scores_at(self, index: Any) -> "Table":
+        held = {name: getattr(self, name) for name in ("scores", "origins", "span")}
+        return replace(self, **{name: a[index] for name, a in held.items() if a is not None})
 
     def contrast(self, index: Any, weight: Array | None, lean: int) -> Contrast:
         """Of the cells that an index picks."""
         truth, picked = self.truth[index].reshape(-1), self.scores[index].reshape(-1)
         if self.origins is not None and lean:
             picked = settled(picked, truth, self.origins[index].reshape(-1), lean)
+        if self.span is not None and lean:
+            low, high = self.span[index].reshape(-1, 2).T
+            picked = np.where(truth == (lean > 0), high, low)
         return Contrast(truth, picked, weight)
 
     def whole(self, lean: int = 0) -> Contrast:
         columns = self.scores[0].size
         weight = self.weight if self.weight is None else self.weight.repeat(columns)
-        return self.contrast(..., weight, lean)
+        return self.contrast(slice(None), weight, lean)
 
     def by_class(self, lean: int = 0) -> Iterator[Contrast]:
         for column in range(len(self.classes)):
-            yield self.contrast((..., column), self.weight, lean)
+            yield self.contrast((slice(None), column), self.weight, lean)
 
     def by_pair(self, lean: int) -> Iterator[Contrast]:
         for one, other in permutations(range(len(self.classes)), 2):
@@ -193,29 +206,37 @@ def tabulate(inputs: Inputs, definition: Definition) -> Table:
     truth, classes = cast.cast_truth(inputs, definition)
     given = cast.cast_scores(inputs, definition)
     given = given if given.dtype.kind == "f" else given.astype(np.float64)
-    ranked, sources, weight = given, None, inputs.sample_weight
-    if not (definition["transform"] == "sigmoid" and _only_order_matters(definition.settings)):
-        ranked = transform.transformed(given, inputs, definition)
-        if definition["thresholds"] == "exact":
-            sources = origins(given, ranked, inputs, definition)
-        else:
-            ranked = ranked.astype(given.dtype, copy=False)
+    table = _ranked(
+        Table(truth, given.reshape(inputs.rows, -1), classes, inputs.sample_weight),
+        inputs,
+        definition,
+    )
     if not inputs.pred_matrix:
         label = _positive_label(definition, classes)
         truth = truth == label if truth.ndim == 1 else truth[:, _column(label, classes)] != 0
-        flat = sources if sources is None else sources.reshape(-1)
-        return Table(truth, ranked.reshape(-1), (label,), weight, flat)
+        return replace(table.scores_at(np.s_[:, 0]), truth=truth, classes=(label,))
     truth = truth[:, None] == np.array(classes) if truth.ndim == 1 else truth != 0
     if definition.get("score_layout") == "reshaped":
         size = len(classes)
-        if len(ranked) < size:
+        if inputs.rows < size:
             raise Meaningless("there are fewer rows than classes.", "score_layout")
-        return Table(truth[:size], ranked.reshape(size, -1)[:, :size], classes, None, None)
+        return Table(truth[:size], table.scores.reshape(size, -1)[:, :size], classes, None)
     if definition["average"] != "binary":
-        return Table(truth, ranked, classes, weight, sources)
+        return replace(table, truth=truth)
     column = _column(_positive_label(definition, classes), classes)
-    own = sources if sources is None else sources[:, column]
-    return Table(truth[:, column], ranked[:, column], (classes[column],), weight, own)
+    own = table.scores_at(np.s_[:, column])
+    return replace(own, truth=truth[:, column], classes=(classes[column],))
+
+
+def _ranked(table: Table, inputs: Inputs, definition: Definition) -> Table:
+    given = table.scores
+    if definition["transform"] == "sigmoid" and _only_order_matters(definition.settings):
+        return table
+    ranked = transform.transformed(given, inputs, definition)
+    if definition["thresholds"] == "exact":
+        return replace(table, scores=ranked, origins=origins(given, ranked, inputs, definition))
+    ranked = ranked.astype(given.dtype, copy=False)
+    return replace(table, scores=ranked, span=span(given, ranked, inputs, definition))
 
 
 def _positive_label(definition: Definition, classes: tuple[Label, ...]) -> Label:
@@ -238,7 +259,7 @@ def _column(label: Label, classes: tuple[Label, ...]) -> int:
 def measured(measure: Measure, inputs: Inputs, definition: Definition) -> Array | Bounds:
     """A value of each curve, under the definition's average."""
     table = tabulate(inputs, definition)
-    if table.origins is None and definition.get("count_dtype") != "float32":
+    if table.sure and definition.get("count_dtype") != "float32":
         return _averaged(measure, table, inputs.task, definition, 0)
     ends = [_averaged(measure, table, inputs.task, definition, lean) for lean in (-1, 1)]
     low, high = np.minimum(*ends), np.maximum(*ends)

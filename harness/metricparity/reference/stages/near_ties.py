@@ -1,4 +1,4 @@
-"""Near ties: scores whose order depends on how a library rounds its own sigmoid or softmax."""
+"""Near ties: scores whose order, or side of a threshold, depends on a library's own rounding."""
 
 import numpy as np
 
@@ -13,14 +13,46 @@ _VECTORISED_BYTES = 32
 """From this size on, a vector kernel may take part of a batch, and round unlike the scalar one."""
 
 
+def _rounded_batches(logits: Array, inputs: Inputs, definition: Definition) -> list[slice]:
+    transform, when = definition["transform"], definition["transform_when"]
+    exact = when == "always" or transform not in ("sigmoid", "softmax")
+    return [] if exact else taken_for_logits(logits, inputs, when)
+
+
+def span(logits: Array, scores: Array, inputs: Inputs, definition: Definition) -> Array | None:
+    """The lowest and the highest that rounding can make of each score, along a new last axis."""
+    if not (batches := _rounded_batches(logits, inputs, definition)):
+        return None
+    ends = np.stack([scores, scores], axis=-1)
+    for batch in batches:
+        given = logits[batch].astype(np.promote_types(logits.dtype, np.float32))
+        if definition["transform"] == "softmax":
+            rows = given.reshape(len(given), -1)
+            shares = _shares(rows - rows.max(axis=1, keepdims=True))
+        else:
+            shares = _shares(np.stack([np.zeros(given.size, given.dtype), -given.ravel()], 1))[:, 0]
+        ends[batch] = shares.reshape(ends[batch].shape)
+    return ends
+
+
+def _shares(exponents: Array) -> Array:
+    """exp(x) over its row's sum. Each exp but that of 0 may be off, and the sum has any order."""
+    powers = np.exp(exponents)
+    error = np.finfo(powers.dtype).eps * (exponents != 0) * 2
+    low, high = powers * (1 - error), powers * (1 + error)
+
+    def sums(terms: Array) -> list[Array]:
+        rising = np.sort(terms)
+        return [order.cumsum(axis=1)[:, -1:] for order in (rising, rising[:, ::-1])]
+
+    return np.stack([low / np.maximum(*sums(high)), high / np.minimum(*sums(low))], axis=-1)
+
+
 def origins(logits: Array, scores: Array, inputs: Inputs, definition: Definition) -> Array | None:
     """A number for each score, the same for those that surely round alike. None if all is sure."""
-    transform, when = definition["transform"], definition["transform_when"]
-    if when == "always" or transform not in ("sigmoid", "softmax"):
+    if not (batches := _rounded_batches(logits, inputs, definition)):
         return None
-    if not (batches := taken_for_logits(logits, inputs, when)):
-        return None
-    if transform == "softmax":
+    if definition["transform"] == "softmax":
         kinds = row_kinds(logits.reshape(len(logits), -1))
     elif any(logits[batch].nbytes >= _VECTORISED_BYTES for batch in batches):
         kinds = np.where(logits.reshape(-1) == 0, -1, np.arange(logits.size))
