@@ -14,7 +14,7 @@ from metricparity.documenting.bench import Bench
 from metricparity.documenting.choosing import is_extreme
 from metricparity.documenting.probes import Probe
 from metricparity.documenting.signatures import signatures
-from metricparity.generating.cases import arguments_to_try
+from metricparity.generating.calls import arguments_to_try
 from metricparity.model.conventions import spelled
 from metricparity.recipes.source import literal
 from metricparity.render.pages.facts import ApiFacts, Argument, Effect

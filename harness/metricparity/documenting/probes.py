@@ -13,7 +13,8 @@ from metricparity.apis.likeness import Likeness, computed, likeness
 from metricparity.apis.parameters import REQUIRED, Wish
 from metricparity.cases.case import Case
 from metricparity.errors import InputError
-from metricparity.generating.cases import arguments_to_try, case_for
+from metricparity.generating.calls import arguments_to_try
+from metricparity.generating.cases import case_for
 from metricparity.generating.chance import SeededChance
 from metricparity.generating.forms import draw_in_form, plain_forms
 from metricparity.generating.kinds import Sample, every_kind

@@ -1,16 +1,15 @@
 """Generates a whole case: inputs, conventions, and calls with random arguments."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from metricparity.adapters import ADAPTERS
 from metricparity.apis.adapter import Adapter
-from metricparity.apis.api import Call
-from metricparity.apis.declarations import Computes, Declaration, Rejects, Undeclared
-from metricparity.apis.parameters import REQUIRED, Argument, Parameter, Wish
-from metricparity.cases.case import Case, StatedCall
+from metricparity.apis.declarations import Computes
+from metricparity.apis.parameters import Wish
+from metricparity.cases.case import Case
 from metricparity.errors import InputError
+from metricparity.generating.calls import declared, draw_calls
 from metricparity.generating.chance import Chance, SeededChance
 from metricparity.generating.inputs import GENERATORS
 from metricparity.model.arrays import Given
@@ -19,9 +18,6 @@ from metricparity.model.definition import Metric
 from metricparity.model.inputs import Inputs
 from metricparity.model.values import Bounds
 from metricparity.reference.stating import objections
-
-_ATTEMPTS = 3
-_COMMON_ARGUMENTS = (None, True, False, 1, 2, 3, 5, 0, -1, 0.5, 0.25, 0.6, 0.0, 1.0, 2.0, math.nan)
 
 
 def draw_case(
@@ -46,7 +42,8 @@ def draw_case(
     if case and chance.sometimes(0.15):
         case = case_for(name, metric, given, stated, _as_some_library(chance, case))
     if case and chance.sometimes(0.5):
-        return replace(case, calls=tuple(_calls(chance, metric, case.inputs, adapters)))
+        calls = [call for adapter in adapters for call in draw_calls(chance, case, adapter)]
+        return replace(case, calls=tuple(calls))
     return case
 
 
@@ -76,9 +73,9 @@ def _as_some_library(chance: Chance, case: Case) -> Settings:
     """The conventions of a library's usual call, which is what a migration asks the others for."""
     adapter = chance.pick(list(ADAPTERS.values()))
     call = adapter.direct_call(Wish(case.definition, case.stated, case.inputs), adapter.as_default)
-    declared = _declared(call) if call else None
-    if isinstance(declared, Computes) and declared.definition.metric is case.definition.metric:
-        settings = declared.definition.effective(case.inputs, simplified=False)
+    usual = declared(call) if call else None
+    if isinstance(usual, Computes) and usual.definition.metric is case.definition.metric:
+        settings = usual.definition.effective(case.inputs, simplified=False)
         return {name: setting for name, setting in settings.items() if setting is not None}
     return case.stated
 
@@ -103,38 +100,3 @@ def settings_to_try(convention: Convention, inputs: Inputs) -> list[Setting]:
     named = [value for value in convention.values if value not in convention.bugs]
     others = convention.open_values.samples(inputs) if convention.open_values else ()
     return [*named, *others]
-
-
-def _calls(
-    chance: Chance, metric: Metric, inputs: Inputs, adapters: Sequence[Adapter]
-) -> Iterator[StatedCall]:
-    for adapter in adapters:
-        offline = (api for api in adapter.apis.values() if not api.downloads)
-        if apis := [api for api in offline if metric.name in api.metrics]:
-            quick = [api for api in apis if not api.slow] or apis
-            # Most random calls are rejected, and a rejection says nothing about conventions.
-            for _ in range(1 if chance.sometimes(0.25) else _ATTEMPTS):
-                api = chance.pick(apis if quick != apis and chance.sometimes(0.1) else quick)
-                args = {
-                    parameter.name: chance.pick(arguments_to_try(parameter, inputs))
-                    for parameter in api.parameters
-                    if parameter.default is REQUIRED or chance.sometimes(0.4)
-                }
-                declared = _declared(Call(api, args, inputs, adapter.as_default))
-                if not isinstance(declared, Rejects | Undeclared):
-                    break
-            yield StatedCall(adapter.name, api, args)
-
-
-def _declared(call: Call) -> Declaration | None:
-    try:
-        return call.declaration
-    except Exception:
-        return None  # A fault in the record, which the run will report.
-
-
-def arguments_to_try(parameter: Parameter, inputs: Inputs) -> list[Argument]:
-    classes = list(inputs.classes)
-    fitting = [len(classes), inputs.columns, classes, classes[1:], classes[::-1], *classes]
-    candidates = (*parameter.samples, *parameter.words, *fitting, *_COMMON_ARGUMENTS)
-    return [candidate for candidate in candidates if parameter.takes(candidate)]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from metricparity.adapters.own_function import Claim
+from metricparity.apis.adapter import Adapter
 from metricparity.cases.case import Case
 from metricparity.generating.cases import draw_case
 from metricparity.generating.chance import Chance
@@ -71,16 +72,19 @@ def _for_libraries(
 ) -> list[_Source]:
     adapters = list({library.adapter.name: library.adapter for library in libraries}.values())
     offered = {metric for a in adapters for api in a.apis.values() for metric in api.metrics}
-
-    def source(metric: Metric) -> _Source:
-        def draw(chance: Chance) -> Example | None:
-            case = draw_case(chance, metric.name, metric, adapters, stated[metric])
-            return (case,) if case else None
-
-        return _Source(Examples(draw, f"{seed}/{metric.name}"))
-
     wanted = [metric for metric in stated if metric.name in offered]
-    return [source(metric) for metric in wanted or (stated if libraries else ())]
+    metrics = wanted or (stated if libraries else ())
+    return [_Source(examples_of(metric, adapters, seed, stated[metric])) for metric in metrics]
+
+
+def examples_of(
+    metric: Metric, adapters: Sequence[Adapter], seed: int, stated: Settings
+) -> Examples[Example]:
+    def draw(chance: Chance) -> Example | None:
+        case = draw_case(chance, metric.name, metric, adapters, stated)
+        return (case,) if case else None
+
+    return Examples(draw, f"{seed}/{metric.name}")
 
 
 def _for_function(search: Search, library: Library, claim: Claim, forms: Sequence[Form]) -> _Source:
@@ -101,6 +105,7 @@ class _Hunt:
     ) -> None:
         self._search, self._sources, self._libraries = search, sources, libraries
         self._seen: Counter[_Symptom] = Counter()
+        self._merged: dict[_Symptom, _Symptom] = {}
         self._saved: list[_Symptom] = []
         self._unsaved: dict[_Symptom, tuple[int, Case, Result]] = {}
 
@@ -141,7 +146,12 @@ class _Hunt:
                 for planned, result in pairs
                 if result.verdict in FAILURES
             )
-            for symptom, case, result in failed:
+            alike: dict[tuple[_Symptom, Case, str], _Symptom] = {}
+            for own, case, result in failed:
+                # One fault shows alike in the class, the function and the wrapper of a metric.
+                outcome = repr((result.value, result.predicted, result.reason))
+                first = alike.setdefault((replace(own, api=None), case, outcome), own)
+                symptom = self._merged.setdefault(own, self._merged.get(first, first))
                 if not self._seen[symptom]:
                     self._unsaved[symptom] = (number_of[case], case, result)
                 self._seen[symptom] += 1
@@ -170,6 +180,8 @@ class _Hunt:
     def _save(self, symptom: _Symptom) -> None:
         _, case, result = self._unsaved.pop(symptom)
         own = tuple(call for call in case.calls if call.library == result.library)
+        if result.mode == "direct":
+            own = tuple(call for call in own if call.api.name == result.api)
         title = f"{result.verdict}: the {result.mode} call {result.label or ''}".strip()
         example = (replace(case, calls=own),)
         self._search.save("failure", title, example, [result], [symptom.library])

@@ -5,6 +5,7 @@ absent classes are too.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from metricparity.generating.chance import Chance
@@ -14,7 +15,11 @@ from metricparity.model.inputs import Label
 from metricparity.reference.kinds import CLASSIFICATION
 
 PROBABILITIES = (0.9, 0.1, 0.5, 0.6, 0.25, 0.3, 0.7, 0.0, 1.0, 0.6 + 1e-9, 0.5, 1e-4)
+NEAR_TIES = (0.5, 0.5 + 1e-9, 0.5 - 1e-9, 0.6, 0.6 + 1e-9, 0.25 + 1e-9, 0.25, 1 - 1e-9, 1.0, 1e-50)
+"""Scores that float64 tells from each other and from a threshold, and float32 does not."""
 LOGITS = (2.0, -1.0, 0.0, 0.2, 0.5, 1.0, 1.5, -0.4, -2.0, 3.0, -20.0, 30.0)
+SMALL_LOGITS = (0.2, 0.8, 0.4, 0.1, 0.6, 0.45, 0.0, 1.0, 0.3, 1.5, -0.4)
+"""A batch of these may pass for probabilities, and the next one not."""
 SOFT_LABELS = (0.9, 0.1, 0.5, 0.0, 1.0)
 
 _OTHER_LABELS: tuple[tuple[Label, ...], ...] = (
@@ -23,6 +28,20 @@ _OTHER_LABELS: tuple[tuple[Label, ...], ...] = (
     (0, 2, 5, 7),
     ("ham", "spam", "news", "other"),
 )
+
+
+def score_values(chance: Chance) -> tuple[tuple[float, ...], str]:
+    """The values that one array of scores is drawn from, and its dtype."""
+    values = chance.pick((LOGITS, SMALL_LOGITS)) if chance.sometimes(0.4) else PROBABILITIES
+    if not chance.sometimes(0.35):
+        return values, "float32"
+    return NEAR_TIES if chance.sometimes(0.3) else values, "float64"
+
+
+def sometimes_as_logits(chance: Chance, given: Given) -> Given:
+    """A library that guesses takes small logits for probabilities."""
+    stated = given.y_pred.dtype.kind == "f" and chance.sometimes(0.1)
+    return replace(given, prediction="logits") if stated else given
 
 
 def classification(chance: Chance, soft_share: float = 0.03, narrow_share: float = 0.1) -> Given:
@@ -42,11 +61,11 @@ def classification(chance: Chance, soft_share: float = 0.03, narrow_share: float
         return Side(lambda: chance.pick(rows), integers)
 
     def multi_hot() -> Side:
-        return Side(lambda: [chance.pick((0, 1)) for _ in range(size)], integers)
+        cells = chance.pick(((0,), (1,))) if chance.sometimes(0.15) else (0, 1)
+        return Side(lambda: [chance.pick(cells) for _ in range(size)], integers)
 
     def scores(columns: int | None) -> Side:
-        values = LOGITS if chance.sometimes(0.3) else PROBABILITIES
-        dtype = "float64" if chance.sometimes(0.3) else "float32"
+        values, dtype = score_values(chance)
         if columns is None:
             return Side(lambda: chance.pick(values), dtype)
         return Side(lambda: [chance.pick(values) for _ in range(columns)], dtype)
@@ -66,12 +85,14 @@ def classification(chance: Chance, soft_share: float = 0.03, narrow_share: float
     prediction = chance.pick(single + matrices if mixed else matrices)
     task = chance.pick(CLASSIFICATION.tasks) if chance.sometimes(0.2) else None
     stated_classes = classes if chance.sometimes(0.25) else None
-    if truth is labels and classes[0] == 0 and chance.sometimes(0.1):
+    if truth is labels and classes[0] == 0 and chance.sometimes(0.15):
         padding = chance.pick((-100, 255))
         padded = Side(lambda: chance.pick((*classes, padding)))
         stated = {"ignore_class": padding}
-        return draw_given(chance, padded, prediction(), classes=stated_classes, stated=stated)
-    return draw_given(chance, truth(), prediction(), task=task, classes=stated_classes)
+        given = draw_given(chance, padded, prediction(), classes=stated_classes, stated=stated)
+    else:
+        given = draw_given(chance, truth(), prediction(), task=task, classes=stated_classes)
+    return sometimes_as_logits(chance, given)
 
 
 def _soft(chance: Chance, scores: Callable[[int | None], Side], size: int) -> Given:

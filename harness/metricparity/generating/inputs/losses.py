@@ -44,8 +44,7 @@ def _scored(chance: Chance, soft_share: float = 0.12) -> Given:
         scores[0] = chance.pick(_EXTREMES)
     if truth.dtype.kind == "i" and truth.size == len(truth) > 1 and chance.sometimes(0.1):
         truth[-1] = stated["ignore_class"] = chance.pick(_PADDING)
-    prediction = "logits" if scores.dtype.kind == "f" and chance.sometimes(0.05) else None
-    return replace(given, y_true=truth, y_pred=scores, prediction=prediction, stated=stated)
+    return replace(given, y_true=truth, y_pred=scores, stated=stated)
 
 
 def _distributions(chance: Chance) -> Given:

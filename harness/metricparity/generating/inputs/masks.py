@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from metricparity.generating.chance import Chance
-from metricparity.generating.inputs.classification import LOGITS, PROBABILITIES, classification
+from metricparity.generating.inputs.classification import classification, score_values
 from metricparity.generating.rows import Side, draw_given
 from metricparity.model.arrays import Given
 from metricparity.model.inputs import Array
@@ -50,8 +50,7 @@ def masks(chance: Chance, voids: float = 0.0) -> Given:
         return Side(lambda: with_axis(_filled(chance, (0, 1), (*shape, size))), dtype)
 
     def scores(*channels: int) -> Side:
-        values = LOGITS if chance.sometimes(0.3) else PROBABILITIES
-        precision = "float64" if chance.sometimes(0.2) else "float32"
+        values, precision = score_values(chance)
         arranged = with_axis if channels else np.asarray
         return Side(lambda: arranged(_filled(chance, values, (*shape, *channels))), precision)
 
