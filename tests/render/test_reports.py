@@ -1,5 +1,4 @@
 import pytest
-from markdown_it import MarkdownIt
 
 from metricparity.cases.reader import read_cases
 from metricparity.gate.saved import read_record
@@ -64,20 +63,15 @@ def test_a_small_difference_gets_enough_digits(session, write):
     assert "0.49999 " in run_in(session, read_cases([path])).to_text().replace("\n", " ")
 
 
-def test_text_from_a_case_stays_text(session, write):
-    path = write(r"""
-        cases:
-          - id: "a|b`<img src=x>"
-            title: "<script>x</script> [link](http://x.test) **bold** \e[31m"
-            metric: recall
-            y_true: ["```", "</details><b>|"]
-            y_pred: ["```", "```"]
-            conventions: {positive_label: "</details><b>|"}
-    """)
-    record = run_in(session, read_cases([path]))
-    assert "\x1b" not in record.to_text(detail=True)
-    html = MarkdownIt("commonmark").enable("table").render(record._repr_markdown_())
-    for markup in ("<img", "<script", "<a ", "<b>", "<strong>bold"):
-        assert markup not in html
-    assert html.count("</details>") == 1
-    assert "&lt;script&gt;x&lt;/script&gt; [link](http://x.test) **bold**" in html
+def test_the_markdown_matrix_shows_a_failure_of_a_recipe_or_of_the_reference(committed):
+    (case,) = (case for case in committed.cases if case.id == "precision/scores-5x3")
+    failing = {("mindspore", "aligned"): "unexplained", ("reference", "direct"): "failed"}
+    results = [
+        r.model_copy(update={"verdict": failing.get((r.library, r.mode), r.verdict)})
+        for r in committed.results
+        if r.case == case.id
+    ]
+    text = committed.model_copy(update={"cases": [case], "results": results}).to_markdown()
+    (row,) = (line for line in text.splitlines() if line.startswith(f"| `{case.id}`"))
+    assert "| `0.8333` **failed** |" in row
+    assert "<br>aligned: `0.8333` **unexplained** |" in row

@@ -17,8 +17,9 @@ from metricparity.audit_record import (
     UnreadRecord,
 )
 from metricparity.render.comparison import Entry
-from metricparity.render.notes import unchecked_note
+from metricparity.render.notes import warnings_of
 from metricparity.render.overview import Overview
+from metricparity.render.values import counted
 
 MEANINGS: dict[CallStatus, str] = {
     "changes": "The port computes another definition, and raises no error.",
@@ -112,7 +113,7 @@ class Audited:
     def title(self) -> str:
         record = self.record
         sources = ", ".join(title for id, title in self._titles.items() if id != record.target)
-        calls, files = _counted(len(record.findings), "finding"), _counted(record.files, "file")
+        calls, files = counted(len(record.findings), "finding"), counted(record.files, "file")
         return f"{f'From {sources} to' if sources else 'To'} {self.target}: {calls} in {files}"
 
     @cached_property
@@ -169,9 +170,8 @@ class Audited:
     def warnings(self) -> list[str]:
         overview, left_out = Overview(self.record), self.record.left_out.items()
         return [
-            *(f"{title} is unavailable: {reason}" for title, reason in overview.unavailable),
-            *[unchecked_note(overview.unchecked)] * bool(overview.unchecked),
-            *(f"--from leaves out {_counted(n, 'call')} of {name}." for name, n in left_out),
+            *warnings_of(overview),
+            *(f"--from leaves out {counted(n, 'call')} of {name}." for name, n in left_out),
         ]
 
     def closing(self, fail_on: Collection[str] = ()) -> str:
@@ -179,7 +179,7 @@ class Audited:
         counts = Counter(finding.status for finding in record.findings)
         said = ", ".join(f"{counts[s]} {s}" for s in CALL_STATUSES if counts[s])
         unread = len(set(map(self.file, record.unread)))
-        rest = f" {_counted(unread, 'file')} could not be read in full." * bool(unread)
+        rest = f" {counted(unread, 'file')} could not be read in full." * bool(unread)
         code = record.exit_code(fail_on)
         rest += " A needed library is unavailable." * (code == 3)
         return f"{'Failed: ' * bool(code)}{said or 'No metric call was found'}.{rest}"
@@ -192,7 +192,3 @@ def definition_of(outcome: InputRecord) -> str:
 def heading_of(outcome: InputRecord) -> str:
     rare = ", though only on unusual values" * (outcome.edge and "edge" not in outcome.input)
     return f"On {outcome.input}: {outcome.status}{rare}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

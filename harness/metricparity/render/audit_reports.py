@@ -16,6 +16,7 @@ from metricparity.render.audit import (
 from metricparity.render.comparison_reports import entry_blocks, entry_lines
 from metricparity.render.markdown import code_block, code_span, escaped, table
 from metricparity.render.text import Page
+from metricparity.render.values import shortened
 
 _STYLES: dict[CallStatus, str] = {
     "changes": "bold red",
@@ -34,9 +35,7 @@ def audit_text(audited: Audited, width: int, fail_on: Collection[str], detail: b
         page.blank()
         page.wrapped(warning, style="magenta", hanging=4)
     for status, groups in audited.sections.items():
-        page.blank()
-        page.wrapped(f"{status}: {MEANINGS[status]}", style=_STYLES[status])
-        page.verbatim("-" * min(width, len(status) + len(MEANINGS[status]) + 2))
+        page.heading(f"{status}: {MEANINGS[status]}", _STYLES[status])
         for group in groups:
             if group is not groups[0]:
                 page.blank()
@@ -68,7 +67,7 @@ def _group(page: Page, audited: Audited, group: Group, detail: bool) -> None:
         entry = audited.entry(group.first, outcome)
         entry_lines(page, entry)
         if outcome.replacement and not entry.fix[1]:
-            page.verbatim("\n".join(filter(None, outcome.replacement.split("\n"))), 6)
+            page.code(outcome.replacement, 6)
 
 
 def audit_markdown(audited: Audited, fail_on: Collection[str], detail: bool) -> str:
@@ -110,7 +109,7 @@ def _row(audited: Audited, finding: CallRecord) -> list[str]:
 
 def _brief(numbers: str) -> str:
     sides = numbers.split(" -> ")
-    return " -> ".join(side if len(side) <= 24 else f"{side[:21]}..." for side in sides)
+    return " -> ".join(shortened(side, 24) for side in sides)
 
 
 def _group_blocks(audited: Audited, group: Group, detail: bool) -> Iterator[str]:

@@ -10,7 +10,7 @@ from metricparity.gate.checking import HARMLESS, Checked, Difference
 from metricparity.gate.pinned import Pinned, observations
 from metricparity.render import values
 from metricparity.render.markdown import code_span, escaped, table
-from metricparity.render.text import Page, harmless
+from metricparity.render.text import Page
 
 _NOTES_SHOWN = 10
 _WORDS = {"ours": "changed by metricparity"}
@@ -115,9 +115,7 @@ def as_text(checked: Checked, width: int) -> Text:
     for line in opening_lines(checked):
         page.wrapped(line, hanging=4)
     for heading, differences, more in _groups(checked):
-        page.blank()
-        page.wrapped(heading, style="bold")
-        page.verbatim("-" * min(len(harmless(heading)), width))
+        page.heading(heading)
         add_to_page(page, differences, "yellow")
         if more:
             page.wrapped(more, style="dim")

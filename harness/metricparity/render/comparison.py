@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from math import floor, log10
 
 from metricparity.record import (
     FAILURES,
@@ -53,8 +52,7 @@ class Entry:
 
     @property
     def digits(self) -> int:
-        gap = self.finding.gap
-        return min(15, 1 - floor(log10(gap))) if gap and gap < 1e-4 else 4
+        return values.digits_for([self.finding.gap])
 
     def outcome(self, result: Result) -> str:
         return values.outcome(result, self.digits) or (

@@ -8,7 +8,7 @@ from metricparity.record import BLOCKING, RunRecord, Status
 from metricparity.render import values
 from metricparity.render.comparison import HEADINGS, WORDS, Compared, Entry
 from metricparity.render.markdown import code_block, code_span, escaped, table
-from metricparity.render.text import Page, harmless
+from metricparity.render.text import Page
 
 _STYLES: dict[Status, str] = {
     "silent-change": "bold red",
@@ -36,9 +36,7 @@ def comparison_text(record: RunRecord, width: int, fail_on: Collection[str] = ()
     page.blank()
     _summary(page, compared)
     for status, entries in compared.sections.items():
-        page.blank()
-        page.wrapped(HEADINGS[status], style=_STYLES[status])
-        page.verbatim("-" * len(HEADINGS[status]))
+        page.heading(HEADINGS[status], _STYLES[status])
         for entry in entries:
             if status == "safe":
                 page.wrapped(_safe_line(entry), hanging=4)
@@ -51,7 +49,7 @@ def comparison_text(record: RunRecord, width: int, fail_on: Collection[str] = ()
 
 
 def _brief(text: str) -> str:
-    return text if len(text) <= _BRIEF else text[: _BRIEF - 3] + "..."
+    return values.shortened(text, _BRIEF)
 
 
 def _summary(page: Page, compared: Compared) -> None:
@@ -59,7 +57,7 @@ def _summary(page: Page, compared: Compared) -> None:
     for case, entries in compared.by_case:
         result = compared.direct(case.id, source)
         if not entries:
-            page.sides(case.id, Text(harmless(values.outcome(result))), style="bold")
+            page.sides(case.id, Text(values.outcome(result)), style="bold")
             page.wrapped(case.definition, 4, "dim", hanging=4)
         for entry in entries:
             status = entry.finding.status
@@ -67,12 +65,12 @@ def _summary(page: Page, compared: Compared) -> None:
             word = (f"{WORDS[status]:{_STATUS_WIDTH}}", _STYLES[status])
             name = case.title or case.id
             if len(entries) == 1:
-                page.sides(name, Text.assemble(harmless(f"{before:>9} -> {after:<12}  "), word))
+                page.sides(name, Text.assemble(f"{before:>9} -> {after:<12}  ", word))
                 continue
             if entry is entries[0]:
-                number = Text(harmless(f"{before}  {'':{_STATUS_WIDTH}}"))
+                number = Text(f"{before}  {'':{_STATUS_WIDTH}}")
                 page.sides(f"{name}, {entry.source_title}", number, style="bold")
-            page.sides(entry.title, Text.assemble(harmless(f"{after}  "), word), 2)
+            page.sides(entry.title, Text.assemble(f"{after}  ", word), 2)
 
 
 def _safe_line(entry: Entry) -> str:
@@ -88,7 +86,7 @@ def _entry(page: Page, entry: Entry, first: bool) -> None:
 
 def entry_lines(page: Page, entry: Entry) -> None:
     for title, result in ((entry.source_title, entry.source), (entry.title, entry.direct)):
-        page.sides(f"{title} {result.label or ''}", Text(harmless(entry.outcome(result))), 2)
+        page.sides(f"{title} {result.label or ''}", Text(entry.outcome(result)), 2)
         for remark in entry.remarks(result):
             page.wrapped(remark, 6, "dim")
         for step in entry.finding.steps if result is entry.source else ():
@@ -99,7 +97,7 @@ def entry_lines(page: Page, entry: Entry) -> None:
     for note in filter(None, (*entry.notes, sentence)):
         page.wrapped(note, 2)
     if code:
-        page.verbatim("\n".join(filter(None, code.split("\n"))), 6)
+        page.code(code, 6)
 
 
 def comparison_markdown(record: RunRecord, fail_on: Collection[str] = ()) -> str:

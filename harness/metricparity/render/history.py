@@ -18,10 +18,7 @@ def as_text(history: History, width: int) -> Text:
     for skipped in history.skipped:
         page.wrapped(f"Skipped {skipped.version}: {skipped.reason}", style="dim", hanging=4)
     for turn in history.changes:
-        heading = f"{history.package} {turn.last_old} -> {turn.first_new}"
-        page.blank()
-        page.wrapped(heading, style="bold")
-        page.verbatim("-" * min(len(heading), width))
+        page.heading(f"{history.package} {turn.last_old} -> {turn.first_new}")
         if turn.skipped:
             page.wrapped(f"Or at a release between, which did not run: {', '.join(turn.skipped)}")
         add_to_page(page, map(told, turn.results), "yellow")

@@ -76,6 +76,11 @@ class CaseView:
             by_target[self.target_of(result)].append(result)
         return {heading: self.rows(results) for heading, results in by_target.items()}
 
+    def in_cell(self, environment: str) -> list[Result]:
+        """What a matrix shows: the direct calls, and an aligned call only if it failed."""
+        own = (r for r in self.results if r.environment == environment)
+        return [r for r in own if r.mode == "direct" or r.verdict in FAILURES]
+
     def target_of(self, aligned: Result) -> str:
         if aligned.target == THE_CASE:
             return "the case's value"

@@ -23,7 +23,7 @@ from metricparity.render.html.checks import check_sheet
 from metricparity.render.html.comparisons import comparison_sheet
 from metricparity.render.html.page import page
 from metricparity.render.html.runs import run_sheet
-from metricparity.render.markdown import markdown
+from metricparity.render.markdown_report import markdown
 from metricparity.render.notes import closing_line
 from metricparity.render.terminal import Terminal
 

@@ -8,7 +8,7 @@ from metricparity.record import FAILURES, RunRecord
 from metricparity.render import values
 from metricparity.render.notes import closing_line, legend, unchecked_note
 from metricparity.render.overview import SILENT, CaseView, Overview, Row
-from metricparity.render.text import Page, harmless
+from metricparity.render.text import Page
 
 _STYLES = {
     "agrees": "green",
@@ -39,17 +39,11 @@ class Terminal:
         self._page.wrapped(closing_line(self._overview.record, fail_on), style="bold")
         return self._page.text
 
-    def _heading(self, text: str) -> None:
-        self._page.blank()
-        self._page.wrapped(text, style="bold")
-        self._page.verbatim("-" * min(len(text), self._page.width))
-
     def _summary(self) -> None:
         page, tallies = self._page, self._overview.tallies
-        count = len(self._overview.cases)
         columns = [name for name in _COLUMNS if any(tally.direct[name] for tally in tallies)]
         page.sides(
-            f"{count} case{'s' * (count != 1)}",
+            values.counted(len(self._overview.cases), "case"),
             Text(" ".join([*columns, " aligned"])),
             style="bold",
         )
@@ -73,7 +67,7 @@ class Terminal:
     def _troubles(self) -> None:
         troubled = [view for view in self._overview.cases if view.troubles]
         if troubled:
-            self._heading("Failures")
+            self._page.heading("Failures")
         for view in troubled:
             self._case_line(view)
             for row in view.troubles:
@@ -82,7 +76,7 @@ class Terminal:
     def _disagreements(self) -> None:
         differing = self._overview.disagreements
         if differing:
-            self._heading("Disagreements, largest first")
+            self._page.heading("Disagreements, largest first")
         for view in differing:
             self._case_line(view)
             for row in view.direct:
@@ -95,7 +89,7 @@ class Terminal:
         ):
             chosen = [(v, [row for row in v.direct if _is(row, wanted)]) for v in quiet]
             if any(rows for _, rows in chosen):
-                self._heading(f"{title}, in the other cases")
+                self._page.heading(f"{title}, in the other cases")
             for view, rows in chosen:
                 if rows:
                     self._case_line(view)
@@ -117,9 +111,7 @@ class Terminal:
         label = " ".join(
             filter(None, (row.who, "aligned:" * (result.mode == "aligned"), result.label))
         )
-        page.sides(
-            label, Text.assemble(harmless(values.outcome(result, view.digits)), "  ", verdict), 2
-        )
+        page.sides(label, Text.assemble(values.outcome(result, view.digits), "  ", verdict), 2)
         for step in result.steps:
             value = Text(f"{values.outcome(step, view.digits)}  {'':{_VERDICT_WIDTH}}")
             page.sides(values.changes(step), value, 6)
@@ -135,7 +127,7 @@ class Terminal:
 
     def _detail(self, view: CaseView) -> None:
         page, case = self._page, view.case
-        self._heading(case.id)
+        self._page.heading(case.id)
         for line in (case.title, case.source and f"Source: {case.source}"):
             if line:
                 page.wrapped(line)
@@ -156,15 +148,15 @@ class Terminal:
 
     def _code(self, title: str, rows: list[Row], view: CaseView) -> None:
         if rows:
-            self._heading(title)
+            self._page.heading(title)
         for row in rows:
             result = row.result
             verdict = (f"{result.verdict:{_VERDICT_WIDTH}}", _STYLES[result.verdict])
-            value = harmless(values.outcome(result, view.digits))
+            value = values.outcome(result, view.digits)
             self._page.sides(row.who, Text.assemble(value, "  ", verdict), 2, "bold")
             for remark in values.remarks(result, view.digits) if result.target else ():
                 self._page.wrapped(remark, 6, "dim")
-            self._page.verbatim("\n".join(filter(None, (result.code or "").split("\n"))), 6)
+            self._page.code(result.code or "", 6)
             if result.code and row is not rows[-1]:
                 self._page.blank()
 

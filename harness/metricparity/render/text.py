@@ -6,11 +6,17 @@ from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CI_COMMAND = re.compile(r"^\s*::|##(?:vso)?\[")
 
 
 def harmless(text: str) -> str:
     """Text from a file or a library, with the characters that steer a terminal spelled out."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _inert(line: str) -> str:
+    """GitHub's and Azure's runners take such a line of a job's log for a command."""
+    return _CI_COMMAND.sub(lambda match: f"{match[0][:-1]}\\x{ord(match[0][-1]):x}", line)
 
 
 class Page:
@@ -23,7 +29,16 @@ class Page:
 
     def verbatim(self, text: str, indent: int = 0, style: str = "") -> None:
         for line in harmless(text).split("\n"):
-            self.text.append((" " * indent + line).rstrip() + "\n", style)
+            self.text.append((" " * indent + _inert(line)).rstrip() + "\n", style)
+
+    def code(self, text: str, indent: int) -> None:
+        """Without its empty lines."""
+        self.verbatim("\n".join(filter(None, text.split("\n"))), indent)
+
+    def heading(self, text: str, style: str = "bold") -> None:
+        self.blank()
+        self.wrapped(text, style=style)
+        self.verbatim("-" * min(cell_len(harmless(text)), self.width))
 
     def wrapped(self, text: str, indent: int = 0, style: str = "", hanging: int = 0) -> None:
         for number, line in enumerate(self._wrap(text, self.width - indent - hanging)):
@@ -34,11 +49,12 @@ class Page:
         lines = self._wrap(left, self.width - indent - 4)
         for number, line in enumerate(lines[:-1]):
             self.verbatim(line, indent + 4 * bool(number), style)
-        last = " " * (indent + 4 * (len(lines) > 1)) + lines[-1]
-        if cell_len(last) + 2 + right.cell_len > self.width:
+        last = " " * (indent + 4 * (len(lines) > 1)) + _inert(lines[-1])
+        plain = "\n" not in right.plain and _inert(harmless(right.plain)) == right.plain
+        if not plain or cell_len(last) + 2 + right.cell_len > self.width:
             self.verbatim(last, 0, style)
             last = ""
-        if right.cell_len > self.width - indent - 4:
+        if not plain or right.cell_len > self.width - indent - 4:
             self.wrapped(right.plain, indent + 4)
             return
         self.text.append(last, style)

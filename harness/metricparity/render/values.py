@@ -24,6 +24,14 @@ def shown(value: Value, digits: int = 4) -> str:
     return f"{value + 0.0:.{digits}f}".rstrip("0").rstrip(".")
 
 
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def digits_to_tell_apart(reference: Value, results: list[Result]) -> int:
     """Four places, or as many as it takes to show a difference that the verdicts claim."""
     apart = [(r.value, reference) for r in results if r.verdict in ("differs", "defect")]

@@ -22,6 +22,7 @@ from metricparity.render.html.sheet import (
     Table,
     Tone,
 )
+from metricparity.render.values import counted
 
 _TONES: dict[CallStatus, tuple[Tone, str]] = {
     "changes": ("silent", ""),
@@ -88,7 +89,7 @@ def _headline(audited: Audited) -> str:
         return "No metric call was found"
     failing, calls = (
         sum(map(statuses.__getitem__, FAILING)),
-        panels.counted(statuses.total(), "metric call"),
+        counted(statuses.total(), "metric call"),
     )
     unjudged = f", and {statuses['unresolved']} could not be judged" * ("unresolved" in statuses)
     return f"{failing} of {calls} need{'s' * (failing == 1)} work in {audited.target}{unjudged}"

@@ -100,8 +100,8 @@ def check_sheet(checked: Checked) -> Sheet:
 
 def _headline(checked: Checked) -> str:
     if count := len(checked.red):
-        return f"{panels.counted(count, 'difference')} from the baseline"
-    return f"{panels.counted(checked.unchanged, 'result')} as in the baseline"
+        return f"{values.counted(count, 'difference')} from the baseline"
+    return f"{values.counted(checked.unchanged, 'result')} as in the baseline"
 
 
 def _badness(change: Difference) -> tuple[int, float]:

@@ -64,7 +64,7 @@ def comparison_sheet(record: RunRecord, fail_on: Collection[str] = ()) -> Sheet:
 
 
 def _headline(compared: Compared, changed: Sequence[Found]) -> str:
-    metrics = panels.counted(len(compared.record.cases), "metric")
+    metrics = values.counted(len(compared.record.cases), "metric")
     if count := len({found.case.id for found in changed}):
         return f"{count} of {metrics} change{'s' * (count == 1)} silently on your data"
     if unsafe := {found.case.id for found in compared.entries if found.finding.status != "safe"}:

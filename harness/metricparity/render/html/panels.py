@@ -53,7 +53,7 @@ def mark_of(result: Result) -> str:
 
 
 def brief(text: str) -> str:
-    return text if len(text) <= _BRIEF else text[: _BRIEF - 1] + "…"
+    return values.shortened(text, _BRIEF)
 
 
 def in_brief(start: Value, result: Result, digits: int) -> tuple[str, str]:
@@ -166,7 +166,3 @@ def provenance(record: RunRecord) -> list[tuple[str, str]]:
     shard = [("Shard", f"{record.shard.index} of {record.shard.count}")] if record.shard else []
     environments = [(e.title, _about(e)) for e in record.environments]
     return [*shard, *environments, ("metricparity", record.metricparity)]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -78,7 +78,7 @@ def run_columns(record: RunRecord) -> list[Column]:
 
 
 def _headline(overview: Overview) -> str:
-    cases = panels.counted(len(overview.cases), "case")
+    cases = values.counted(len(overview.cases), "case")
     if troubled := sum(bool(view.troubles) for view in overview.cases):
         return f"{troubled:,} of {cases} failed"
     if silent := sum(bool(_apart(view)) for view in overview.cases):
@@ -159,15 +159,13 @@ def _row(view: CaseView, columns: Sequence[Column]) -> Row:
 
 
 def _entries(view: CaseView, column: Column) -> list[Entry]:
-    """The direct calls. An aligned call shows in the table only if it failed."""
     return [
         Entry(
             panels.mark_of(r),
             "aligned " * bool(r.target) + panels.in_brief(view.case.value, r, view.digits)[1],
             r.latent if r.verdict == "agrees" else panels.moved_by(r.steps),
         )
-        for r in view.results
-        if r.environment == column.id and (r.mode == "direct" or r.verdict in FAILURES)
+        for r in view.in_cell(column.id)
     ]
 
 
