@@ -19,7 +19,7 @@ from metricparity.audit_record import (
 from metricparity.render.comparison import Entry
 from metricparity.render.notes import warnings_of
 from metricparity.render.overview import Overview
-from metricparity.render.values import counted
+from metricparity.render.values import arrays_of, counted
 
 MEANINGS: dict[CallStatus, str] = {
     "changes": "The port computes another definition, and raises no error.",
@@ -145,8 +145,7 @@ class Audited:
         if outcome.input == YOUR_DATA:
             return self.record.statements.get(case.id, [])
         batches = [f"in batches of {case.batch_size}"] * bool(case.batch_size)
-        arrays = {"y_true": case.y_true, "y_pred": case.y_pred, "sample_weight": case.sample_weight}
-        lines = [f"{name} = {array}" for name, array in arrays.items() if array is not None]
+        lines = [f"{name} = {array}" for name, array in arrays_of(case).items()]
         if case.shapes or any(line.count(",") > _MOST_VALUES_INLINE for line in lines):
             return [f"A generated example with {len(case.classes) or 'many'} classes", *batches]
         return [*lines, *batches]

@@ -80,11 +80,11 @@ class Entry:
         notes = [f"{finding.reason[0].upper()}{finding.reason[1:]}."] if finding.reason else []
         if finding.gap and not isinstance(self.direct.value, int | float):
             notes.append(f"The largest gap is {values.shown(finding.gap, self.digits)}.")
-        if finding.latent:
+        if conventions := values.conventions_among(finding.latent):
             also = "also " * (finding.status != "same-here")
-            notes.append(
-                f"They {also}differ in {', '.join(finding.latent)}: no effect on this data."
-            )
+            notes.append(f"They {also}differ in {', '.join(conventions)}: no effect on this data.")
+        if defects := [name for name in finding.latent if name not in conventions]:
+            notes.append(f"A known defect that this data does not set off: {', '.join(defects)}.")
         return notes
 
     @property

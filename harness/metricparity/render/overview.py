@@ -16,7 +16,7 @@ from metricparity.record import (
     RunRecord,
     Verdict,
 )
-from metricparity.render.values import digits_to_tell_apart, outcome, remarks
+from metricparity.render.values import digits_to_tell_apart, is_number, outcome, remarks
 
 SILENT: tuple[Verdict, ...] = ("differs", "defect", "unstable")
 """The verdicts under which a library may return another number, with no error."""
@@ -129,7 +129,7 @@ def _version(result: Result) -> str:
 def _size(value: Value) -> float:
     if isinstance(value, list | dict):
         return max(map(_size, value.values() if isinstance(value, dict) else value), default=0.0)
-    return abs(value) if isinstance(value, int | float) and abs(value) < float("inf") else 0.0
+    return abs(value) if is_number(value) else 0.0
 
 
 class Overview:

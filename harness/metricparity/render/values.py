@@ -1,6 +1,7 @@
 """Values, settings and inputs, as people read them."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from metricparity.model.conventions import spelled
@@ -22,6 +23,11 @@ def shown(value: Value, digits: int = 4) -> str:
     if value and not 0.01 <= abs(value) < 1e9:
         return f"{value:.{digits}g}"
     return f"{value + 0.0:.{digits}f}".rstrip("0").rstrip(".")
+
+
+def is_number(value: Value) -> bool:
+    """Whether it is a single, finite one."""
+    return isinstance(value, int | float) and math.isfinite(value)
 
 
 def shortened(text: str, limit: int) -> str:
@@ -68,6 +74,11 @@ def changes(step: Step) -> str:
     return ", ".join(map(one, (step, *step.also)))
 
 
+def conventions_among(names: Sequence[str]) -> list[str]:
+    """A finding's `latent` can also name defects, whose ids alone have hyphens."""
+    return [name for name in names if "-" not in name]
+
+
 def remarks(result: Result, digits: int = 4) -> list[str]:
     """What there is to say about a result besides its value and its steps."""
     notes = [result.reason, result.note]
@@ -89,6 +100,12 @@ def reading(case: CaseRecord) -> str:
         facts["classes"] = shown(case.classes)
     parts = [f"{k} {v}{' (inferred)' * (k in case.inferred)}" for k, v in facts.items()]
     return ", ".join(parts + [f"batches of {case.batch_size}"] * bool(case.batch_size))
+
+
+def arrays_of(case: CaseRecord) -> dict[str, list[Any]]:
+    """The inputs that the record holds, by name."""
+    arrays = {"y_true": case.y_true, "y_pred": case.y_pred, "sample_weight": case.sample_weight}
+    return {name: array for name, array in arrays.items() if isinstance(array, list)}
 
 
 def preamble(case: CaseRecord) -> str:

@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -44,9 +45,19 @@ def test_the_first_screen_has_the_heat_map_and_the_largest_difference(visit, htm
     first = page.locator("#highlights li").first
     expect(first).to_be_in_viewport(ratio=1)
     expect(first).to_contain_text("r2/inexact-constant")
-    page.get_by_label("confusion_matrix in scikit-learn").click()
+    heat = page.get_by_role("button", name="confusion_matrix in scikit-learn")
+    expect(heat).to_have_accessible_name(re.compile(r"1 ?/2 silent difference 1 error$"))
+    heat.click()
     assert listed(page) == ["confusion_matrix/by-truth", "confusion_matrix/one-hot-truth"]
     assert page.locator("#cases-table thead th").count() == 3
+
+
+def test_a_metric_that_did_not_run_in_a_library_is_not_called_missing(visit, record):
+    results = [r for r in record.results if (r.case, r.library) != (PRECISION, "mindspore")]
+    page = visit(record.model_copy(update={"results": results}).to_html())
+    heat = page.get_by_role("button", name="precision in mindspore")
+    expect(heat).to_contain_text("nothing ran")
+    expect(heat.locator("svg")).to_have_count(0)
 
 
 def test_filters_combine_and_live_in_the_address(visit, html, record):

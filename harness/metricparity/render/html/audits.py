@@ -8,6 +8,7 @@ from metricparity.audit_record import FAILING, YOUR_DATA, CallRecord, CallStatus
 from metricparity.render.audit import MEANINGS, Audited, Group, spelled
 from metricparity.render.html import panels
 from metricparity.render.html.comparisons import panels_of
+from metricparity.render.html.inputs import given
 from metricparity.render.html.sheet import (
     Column,
     Detail,
@@ -22,7 +23,7 @@ from metricparity.render.html.sheet import (
     Table,
     Tone,
 )
-from metricparity.render.values import counted
+from metricparity.render.values import conventions_among, counted
 
 _TONES: dict[CallStatus, tuple[Tone, str]] = {
     "changes": ("silent", ""),
@@ -76,7 +77,8 @@ def audit_sheet(audited: Audited, fail_on: Collection[str] = ()) -> Sheet:
         highlights=[
             Highlight(row.id, record.target, "changes", row.base, row.cells[0][0].text, row.title)
             for row, group in zip(rows, groups, strict=True)
-            if group.first.by_input and group.first.by_input[0].status == "changes"
+            for outcome in group.first.by_input[:1]
+            if audited.entry(group.first, outcome).finding.status == "silent-change"
         ][: panels.HIGHLIGHTS],
         row_noun="call",
         facts=panels.provenance(record),
@@ -85,14 +87,17 @@ def audit_sheet(audited: Audited, fail_on: Collection[str] = ()) -> Sheet:
 
 def _headline(audited: Audited) -> str:
     statuses = Counter(finding.status for finding in audited.record.findings)
+    unread = len({each.path for each in audited.record.unread})
+    missed = f"; {counted(unread, 'file')} could not be read in full" * bool(unread)
     if not statuses:
-        return "No metric call was found"
+        return f"No metric call was found{missed}"
     failing, calls = (
         sum(map(statuses.__getitem__, FAILING)),
         counted(statuses.total(), "metric call"),
     )
     unjudged = f", and {statuses['unresolved']} could not be judged" * ("unresolved" in statuses)
-    return f"{failing} of {calls} need{'s' * (failing == 1)} work in {audited.target}{unjudged}"
+    verb = "needs" if failing == 1 else "need"
+    return f"{failing} of {calls} {verb} work in {audited.target}{unjudged}{missed}"
 
 
 def _row(audited: Audited, name: str, group: Group) -> Row:
@@ -111,8 +116,8 @@ def _row(audited: Audited, name: str, group: Group) -> Row:
         spelled(first) + more,
         metric or "not judged",
         before,
-        [[Entry(first.status, after, first.conventions)]],
-        " ".join([first.library, *map(" ".join, places)]),
+        [[Entry(first.status, after, conventions_among(first.conventions))]],
+        " ".join([first.library, *first.conventions, *map(" ".join, places)]),
         Detail([[call]], Given("In your code", table=Table("", (), places)), examples),
     )
 
@@ -129,5 +134,5 @@ def _example(audited: Audited, finding: CallRecord, outcome: InputRecord) -> Exa
             replace(direct, heading=f"The port to {entry.title}", mark=outcome.status),
             *others,
         ],
-        given=panels.given(entry.case, audited.record.statements.get(entry.case.id, ())),
+        given=given(entry.case, audited.record.statements.get(entry.case.id, ())),
     )

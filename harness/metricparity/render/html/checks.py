@@ -1,7 +1,7 @@
 """A check as a sheet: each result against the baseline's."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from metricparity.gate.checking import HARMLESS, Checked, Difference, Kind
 from metricparity.gate.pinned import Key, Observed, observations
@@ -60,8 +60,9 @@ def check_sheet(checked: Checked) -> Sheet:
             by_case[change.case].append(change)
     views = {view.case.id: view for view in overview.cases}
     held = {e: _by_case(own) for e, own in observations(checked).items() if e in checked.compared}
+    down = {c.environment for c in checked.changes if c.kind == "unavailable" and not c.case}
     rows = [
-        _row(views[case], by_case[case], columns, held)
+        _row(views[case], by_case[case], columns, held, down)
         if case in views
         else _lost_row(case, by_case[case], columns)
         for case in dict.fromkeys([*by_case, *views])
@@ -83,7 +84,7 @@ def check_sheet(checked: Checked) -> Sheet:
         tones={
             "failure": "failed",
             "silent": "changed",
-            "loud": "lost",
+            "loud": "lost, or could not run",
             "unknown": "new, or changed by metricparity",
             "fine": "unchanged",
             "absent": "not held",
@@ -129,7 +130,9 @@ def _row(
     differences: Sequence[Difference],
     columns: Sequence[Column],
     held: Mapping[str, Mapping[str, Sequence[Observed]]],
+    down: Collection[str],
 ) -> Row:
+    """`down` has the environments that fail the check, because they could not run at all."""
     cells = []
     for column in columns:
         entries, told = _cell(differences, column)
@@ -140,7 +143,8 @@ def _row(
             for result in [r for r in own if r.mode == "direct"] or own
             if result.call not in moved
         )
-        cells.append((entries or [Entry("not-held")], [*told, *call_panels(view, column)]))
+        blank = Entry(_mark("unavailable") if column.id in down else "not-held")
+        cells.append((entries or [blank], [*told, *call_panels(view, column)]))
     base = values.shown(view.case.value, view.digits)
     return panels.case_row(view.case, base, view.results, cells)
 

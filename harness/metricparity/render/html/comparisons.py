@@ -8,8 +8,8 @@ from metricparity.render import values
 from metricparity.render.comparison import WORDS, Compared
 from metricparity.render.comparison import Entry as Found
 from metricparity.render.html import panels
-from metricparity.render.html.figures import Side
 from metricparity.render.html.sheet import Column, Entry, Highlight, Mark, Panel, Row, Sheet, Tone
+from metricparity.render.html.waterfall import Side
 from metricparity.render.overview import own_part, relative_gap
 
 _STATUSES: dict[Status, tuple[Tone, str, str]] = {
@@ -103,7 +103,7 @@ def _entries(found: Found) -> list[Entry]:
         Entry(
             finding.status,
             panels.in_brief(found.source.value, found.direct, found.digits)[1],
-            panels.moved_by(finding.steps) or finding.latent,
+            panels.moved_by(finding.steps) or values.conventions_among(finding.latent),
         ),
         *(Entry(r.verdict, f"{name} call") for name, r in sides.items() if r and _failed(r)),
     ]

@@ -1,87 +1,19 @@
-"""Turns values and inputs into what the page can draw."""
+"""Draws two values side by side: as curves, confusion matrices or tables."""
 
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
 from metricparity.gate.pinned import conventions_in
-from metricparity.model.values import Value, distance
-from metricparity.recipes.source import literal
-from metricparity.record import CaseRecord, Step
+from metricparity.model.values import Value
+from metricparity.record import CaseRecord
 from metricparity.render import values
-from metricparity.render.html.sheet import Confusion, Curves, Figure, Square, Stage, Table, Trace
+from metricparity.render.html.sheet import Confusion, Curves, Figure, Square, Table, Trace
+from metricparity.render.html.waterfall import Side
+from metricparity.render.values import is_number
 
-MAX_POINTS_ON_AXIS = 40
 MAX_CURVES = 12
 MAX_MATRIX_CLASSES = 24
-MAX_INPUT_ROWS = 100
 
-_LONGEST_TOKEN = 16
 _AXES = (("fpr", "tpr"), ("recall", "precision"))
-
-
-@dataclass(frozen=True)
-class Side:
-    """A value, whose it is, and the definition that gave it."""
-
-    name: str
-    value: Value
-    definition: str | None
-
-
-def parted(one: Value, other: Value, digits: int) -> tuple[str, str]:
-    """Both in words. Of two mappings, only the parts that differ, if any do."""
-    names = _moving([one, other], digits)
-    return _text(one, names, digits, ", "), _text(other, names, digits, ", ")
-
-
-def _moving(reached: Sequence[Value], digits: int) -> list[str]:
-    if not all(isinstance(each, dict) and each.keys() == reached[0].keys() for each in reached):
-        return []
-    return [k for k in reached[0] if len({values.shown(v[k], digits) for v in reached}) > 1]
-
-
-def _text(value: Value, names: Sequence[str], digits: int, between: str) -> str:
-    parts = (f"{name}: {values.shown(value[name], digits)}" for name in names)
-    return between.join(parts) or values.shown(value, digits)
-
-
-def waterfall(start: Side, steps: Sequence[Step], end: Side, digits: int) -> list[Stage]:
-    """Of a mapping, the bars follow the number that moves most."""
-    reached = [start.value, *(step.value for step in steps), end.value]
-    names = _moving(reached, digits)
-    gaps = {k: distance(start.value[k], end.value[k]) or 0 for k in names if _finite(end.value[k])}
-    led_by = max(gaps, key=gaps.__getitem__, default=None)
-    numbers = [value[led_by] for value in reached] if led_by else reached
-    labels = [start.name, *(values.changes(s).replace(" -> ", " → ") for s in steps), end.name]
-    stages = [
-        Stage(label, _text(value, names, digits, "\n"), _points(number), _finite(number))
-        for label, value, number in zip(labels, reached, numbers, strict=True)
-    ]
-    for index, step in enumerate(steps, start=1):
-        delta = _delta(numbers[index - 1], numbers[index])
-        stages[index] = replace(
-            stages[index],
-            text=values.outcome(step, digits) if step.value is None else stages[index].text,
-            delta=f"{led_by} {delta}" if led_by and delta else delta,
-            why=[change.why for change in (step, *step.also) if change.why],
-        )
-    return stages
-
-
-def _points(value: Value) -> list[float]:
-    numbers = value if isinstance(value, list) else [value]
-    return list(filter(_finite, numbers)) if len(numbers) <= MAX_POINTS_ON_AXIS else []
-
-
-def _delta(before: Value, after: Value) -> str:
-    if not (_finite(before) and _finite(after)):
-        return ""
-    return ("+" if after > before else "") + values.shown(after - before)
-
-
-def _finite(value: Value) -> bool:
-    return isinstance(value, int | float) and math.isfinite(value)
 
 
 def drawn(case: CaseRecord, start: Side, end: Side, digits: int) -> list[Figure]:
@@ -122,7 +54,7 @@ def _lines(value: Value, axes: tuple[str, str]) -> list[list[tuple[float, float]
         [
             (round(x, 4), round(y, 4))
             for x, y in zip(xs, ys, strict=False)
-            if _finite(x) and _finite(y)
+            if is_number(x) and is_number(y)
         ]
         for xs, ys in (zip(across, up, strict=False) if several else [(across, up)])
     ]
@@ -150,7 +82,7 @@ def _matrices(value: Value, digits: int) -> list[list[list[tuple[str, float]]]]:
     """One square matrix, or one for each class. Each number comes as its text and its size."""
     several = value if isinstance(value, list) and not _is_square(value) else [value]
     return [
-        [[(values.shown(n, digits), abs(n) if _finite(n) else 0) for n in row] for row in matrix]
+        [[(values.shown(n, digits), abs(n) if is_number(n) else 0) for n in row] for row in matrix]
         for matrix in several
         if _is_square(matrix) and max(len(matrix), len(several)) <= MAX_MATRIX_CLASSES
     ]
@@ -172,32 +104,8 @@ def _labels(case: CaseRecord, side: Side, size: int) -> list[str]:
     return list(map(str, case.classes)) if ordered and by_row and size == len(case.classes) else []
 
 
-def latent_table(names: Sequence[str], *sides: Side) -> list[Table]:
-    settings = [conventions_in(side.definition or "") for side in sides]
+def latent_table(names: Sequence[str], start: Side, end: Side) -> list[Table]:
+    settings = [conventions_in(side.definition or "") for side in (start, end)]
     rows = [[name, *(each.get(name, "does not apply") for each in settings)] for name in names]
     caption = "Latent: these differ, and happen not to matter on these inputs"
-    return [Table(caption, ["convention", *(side.name for side in sides)], rows)] if rows else []
-
-
-def inputs_table(case: CaseRecord) -> Table | None:
-    """The inputs row by row. None for a user's data, of which a record holds no rows."""
-    arrays = {name: getattr(case, name) for name in ("y_true", "y_pred", "sample_weight")}
-    given = {name: array for name, array in arrays.items() if isinstance(array, list)}
-    if len(lengths := set(map(len, given.values()))) != 1:
-        return None
-    (count,) = lengths
-    rows = zip(*(map(_item, array[:MAX_INPUT_ROWS]) for array in given.values()), strict=True)
-    caption = f"The first {MAX_INPUT_ROWS} of {count:,} rows" * (count > MAX_INPUT_ROWS)
-    return Table(caption, list(given), list(rows))
-
-
-def _item(item: Value, depth: int = 0) -> str:
-    """As code, so that stray spaces show. An image's rows, and long references, get a line each."""
-    if isinstance(item, list) and any(map(_is_long, item)):
-        parts = (_item(part, depth + 1) for part in item)
-        return "[" + f",\n{' ' * (depth + 1)}".join(parts) + "]"
-    return literal(item)
-
-
-def _is_long(part: Value) -> bool:
-    return isinstance(part, list) or (isinstance(part, str) and len(part) > _LONGEST_TOKEN)
+    return [Table(caption, ["convention", start.name, end.name], rows)] if rows else []

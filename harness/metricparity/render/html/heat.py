@@ -17,6 +17,7 @@ class Heat:
     """The calls, less those for which there is no API."""
     parts: Mapping[Tone, int]
     spoken: str
+    """Each mark with its count. Empty where nothing ran."""
 
 
 @dataclass(frozen=True)
@@ -57,4 +58,4 @@ def _heat(marks: Iterable[Mark]) -> Heat:
     parts: Counter[Tone] = Counter(mark.tone for mark in counts.elements() if mark.tone != "absent")
     tone: Tone = next(iter(parts), "absent")
     spoken = ", ".join(f"{count} {mark.word}" for mark, count in counts.items())
-    return Heat(tone, parts[tone], parts.total(), dict(parts), spoken or "nothing ran")
+    return Heat(tone, parts[tone], parts.total(), dict(parts), spoken)

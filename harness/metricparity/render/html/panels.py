@@ -16,8 +16,9 @@ from metricparity.record import (
 )
 from metricparity.render import values
 from metricparity.render.html import figures
-from metricparity.render.html.figures import Side
-from metricparity.render.html.sheet import Column, Detail, Entry, Given, Mark, Panel, Row
+from metricparity.render.html.inputs import given
+from metricparity.render.html.sheet import Column, Detail, Entry, Mark, Panel, Row
+from metricparity.render.html.waterfall import Side, parted, waterfall
 
 HIGHLIGHTS = 7
 _BRIEF = 60
@@ -58,7 +59,7 @@ def brief(text: str) -> str:
 
 def in_brief(start: Value, result: Result, digits: int) -> tuple[str, str]:
     """A value, and a call's outcome beside it."""
-    before, after = figures.parted(start, result.value, digits)
+    before, after = parted(start, result.value, digits)
     return brief(before), brief(values.outcome(result, digits) if result.value is None else after)
 
 
@@ -108,24 +109,8 @@ def explained(
     return replace(
         panel,
         value="" if drawn else panel.value,
-        stages=figures.waterfall(start, why.steps, end, digits) if why.steps else (),
-        figures=[*drawn, *figures.latent_table(why.latent, start, end)],
-    )
-
-
-def given(case: CaseRecord, statements: Sequence[str] = ()) -> Given:
-    facts = {
-        "Data": "\n".join(statements),
-        "Read as": values.reading(case),
-        "Definition": case.definition,
-        "Source": case.source,
-        "Tags": ", ".join(case.tags),
-    }
-    return Given(
-        facts=[(name, fact) for name, fact in facts.items() if fact],
-        table=figures.inputs_table(case),
-        setup=values.preamble(case),
-        runnable=not case.shapes,
+        stages=waterfall(start, why.steps, end, digits) if why.steps else (),
+        figures=[*drawn, *figures.latent_table(values.conventions_among(why.latent), start, end)],
     )
 
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from metricparity.record import FAILURES, REFERENCE, THE_CASE, Result, RunRecord, Verdict
 from metricparity.render import values
-from metricparity.render.html import figures, panels
-from metricparity.render.html.figures import Side
+from metricparity.render.html import panels
 from metricparity.render.html.sheet import Column, Entry, Highlight, Panel, Row, Sheet
+from metricparity.render.html.waterfall import Side
 from metricparity.render.notes import closing_line, warnings_of
 from metricparity.render.overview import CaseView, Overview, own_part
 
@@ -25,6 +25,7 @@ _DOUBTS = {
     "latent": "lucky matches",
     "unsupported": "calls with no verdict",
     "unavailable": "calls with no verdict",
+    "no-api": "metrics that a library lacks",
 }
 
 
@@ -94,9 +95,12 @@ def _headline(overview: Overview) -> str:
 def _apart(view: CaseView) -> list[Result]:
     """The silent results, less the unstable ones that came out as the reference did."""
     own = values.shown(view.case.value, view.digits)
-    return [
-        r for r in view.silent if r.verdict != "unstable" or values.outcome(r, view.digits) != own
-    ]
+
+    def moved(result: Result) -> bool:
+        """A long list is shown only in part, so its text does not settle it."""
+        return values.outcome(result, view.digits) != own or view.gap_of(result) > 10**-view.digits
+
+    return [result for result in view.silent if result.verdict != "unstable" or moved(result)]
 
 
 def _lead(overview: Overview) -> str:
@@ -180,24 +184,19 @@ def call_panels(view: CaseView, column: Column) -> list[Panel]:
     ]
 
 
-def _sides(view: CaseView, result: Result) -> tuple[Side, Side]:
-    return (
-        Side(REFERENCE, view.case.value, view.case.definition),
-        Side(result.library, own_part(view.case, result), result.definition),
-    )
-
-
 def _direct(view: CaseView, result: Result) -> Panel:
     panel = panels.call_panel("Direct call", result, view.digits)
-    return panels.explained(panel, view.case, result, *_sides(view, result), view.digits)
+    start = Side(REFERENCE, view.case.value, view.case.definition)
+    end = Side(result.library, own_part(view.case, result), result.definition)
+    return panels.explained(panel, view.case, result, start, end, view.digits)
 
 
 def _aligned(view: CaseView, result: Result, direct: Sequence[Result]) -> Panel:
     panel = panels.call_panel(f"To get {view.target_of(result)}", result, view.digits)
-    reference, own = _sides(view, result)
     to_case = result.target == THE_CASE
     if to_case and result.verdict == "agrees" and result.code in (each.code for each in direct):
         return Panel(panel.heading, panel.mark, notes=["The direct call above is the recipe."])
     steps = [f"Around the call: {'; '.join(result.recipe)}."] * bool(result.recipe)
-    latent = figures.latent_table(result.latent, *[reference] * to_case, own)
-    return replace(panel, notes=[*steps, *panel.notes], figures=latent)
+    # Its recorded definition is the target's, so there are no two settings to put in a table.
+    latent = f"It still differs in {', '.join(result.latent)}, which matters only at the extremes."
+    return replace(panel, notes=[*steps, *[latent] * bool(result.latent), *panel.notes])

@@ -68,11 +68,9 @@ class Pieces:
         return text
 
     def inputs(self, case: CaseRecord) -> str:
-        arrays = {name: getattr(case, name) for name in ("y_true", "y_pred", "sample_weight")}
         lines = [
             f"{name} = {literal(array)}{self._dtype(case, name)}"
-            for name, array in arrays.items()
-            if array is not None
+            for name, array in values.arrays_of(case).items()
         ]
         batches = [f"batch_size = {case.batch_size}"] * bool(case.batch_size)
         return code_block("\n".join([*lines, *batches]), "text")

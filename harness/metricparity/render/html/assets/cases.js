@@ -39,7 +39,7 @@ function caseCell(row, index) {
       {
         class: "cell",
         tabindex: -1,
-        "aria-label": `${row.id} in ${columnTitle(column)}: ${said.join("; ") || "nothing ran"}`,
+        "aria-label": `${row.id} in ${columnTitle(column)}: ${said.join(" ") || "nothing ran"}`,
         onclick: () => choose({ case: row.id, in: column.id }),
       },
       entries.map(entryLine),

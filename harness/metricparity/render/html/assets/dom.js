@@ -36,6 +36,9 @@ const markIcon = (mark) => icon(mark.icon || mark.tone);
 
 const badge = (mark) => el("span", { class: `badge ${mark.tone}` }, markIcon(mark), mark.word);
 
+/** For screen readers, what an icon or a position tells the eye. */
+const unseen = (text) => el("span", { class: "unseen" }, text);
+
 const columnTitle = (column) => `${column.library} ${column.version}`.trim();
 
 const factList = (facts) =>

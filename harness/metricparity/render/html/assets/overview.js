@@ -16,7 +16,7 @@ function showCases(filters) {
 
 function heatCell(metric, { tone, count, total, parts, spoken }, index) {
   const column = sheet.columns[index];
-  const label = `${metric || "All metrics"} in ${columnTitle(column)}: ${spoken}`;
+  const where = `${metric || "All metrics"} in ${columnTitle(column)}: `;
   const others = ["silent", "loud", "lucky"].filter((other) => other !== tone && parts[other]);
   return el(
     "td",
@@ -25,21 +25,24 @@ function heatCell(metric, { tone, count, total, parts, spoken }, index) {
       {
         class: `heat ${tone}`,
         tabindex: -1,
-        title: label,
-        "aria-label": label,
+        title: where + (spoken || "nothing ran"),
         "--share": total ? count / total : 0,
         onclick: () => showCases({ metric, library: [column.id] }),
       },
+      unseen(where),
       el(
         "span",
         { class: "worst" },
-        toneIcon(tone),
+        spoken && toneIcon(tone),
         total > 0 && el("span", {}, `${count}`, el("small", {}, `/${total}`)),
+        unseen(spoken ? sheet.tones[tone] : "nothing ran"),
       ),
       el(
         "span",
         { class: "others" },
-        others.map((other) => el("span", {}, icon(other), `${parts[other]}`)),
+        others.map((other) =>
+          el("span", {}, icon(other), `${parts[other]}`, unseen(sheet.tones[other])),
+        ),
       ),
     ),
   );
@@ -116,7 +119,7 @@ function highlight({ row, column, mark: id, before, after, why }) {
         "span",
         { class: "why" },
         el("span", { class: mark.tone }, markIcon(mark)),
-        el("span", { class: "unseen" }, mark.word),
+        unseen(mark.word),
         ` ${who}`,
         why && prose(` · ${why}`),
       ),
