@@ -17,6 +17,7 @@ from metricparity.apis.declarations import Computes, ComputesSeveral
 from metricparity.apis.installed import Installed
 from metricparity.apis.likeness import Likeness, computed, likeness
 from metricparity.auditing.binding import Bound, Unresolved
+from metricparity.auditing.feeding import feedings_of
 from metricparity.auditing.probes import Kind, Needs, Variant, kinds_of
 from metricparity.cases.case import Case
 from metricparity.comparing.cases import case_on
@@ -171,7 +172,6 @@ class Trials:
     def _example(self, given: Given) -> Example | None:
         bound, usage = self._bound, self._source.adapter.usage
         assert usage
-        given = _weighted(given) if bound.weighted or given.sample_weight is not None else given
         try:
             inputs = self.metric.takes.read(given)
             if not any(c is None or usage.feeds_on(c, inputs) for c in bound.contexts or [None]):
@@ -201,24 +201,24 @@ class Trials:
 
     def _of_kind(self, kind: Kind) -> Iterator[tuple[str, Example, bool]]:
         told: list[Likeness] = []
-        variants = dict(kind.variants)
-        if self._bound.weighted is None:
-            variants["with weights"] = lambda given: _weighted(kind.variants[""](given))
-        for label, variant in variants.items():
-            name = ", ".join(filter(None, (kind.name, label)))
+        for feeding in feedings_of(kind, self._bound.weighted):
+            if feeding.last_resort and any(one.outcome != "same" for one in told):
+                return
+            name, variant = feeding.name, feeding.variant
             ordinary = self._examples(kind, variant, edge=False)
             first = next(ordinary, None)
             if first is None:
                 continue
             edges = self._examples(kind, variant, edge=True)
-            if _is_news(first, told):
+            idle = feeding.last_resort and first.likeness.outcome == "same"
+            if not idle and _is_news(first, told):
                 told.append(first.likeness)
                 alike = (e for e in chain([first], ordinary) if e.likeness == first.likeness)
                 plain = next((example for example in alike if example.shows), None)
                 shown = plain or next((e for e in edges if _is_witness(e, first)), None)
                 yield name, shown or first, plain is None
             if first.likeness.outcome == "same":
-                others = [example for example in edges if _is_news(example, told)]
+                others = [e for e in edges if e.likeness.outcome != "same" and _is_news(e, told)]
                 if others := sorted(others, key=lambda example: not example.shows):
                     told.append(others[0].likeness)
                     yield f"{name}, at an edge", others[0], True
@@ -244,12 +244,6 @@ class Trials:
 
 def count_of(inputs: Inputs) -> int:
     return len(inputs.classes) or inputs.columns
-
-
-def _weighted(given: Given) -> Given:
-    """With fractions, which no library can stand in for by repeating rows. Text takes none."""
-    weights = 0.5 + np.arange(len(given.y_true)) % 3 * 0.75
-    return given if given.y_true.dtype == object else replace(given, sample_weight=weights)
 
 
 def _is_trivial(declared: Computes, needs: Needs) -> bool:
