@@ -49,3 +49,17 @@ def test_none_is_not_taken_for_a_default_that_is_something_else(bound):
 )
 def test_any_update_can_bring_weights(bound, updates, weighted):
     assert bound(f"m = keras.metrics.Accuracy(); {updates}").weighted is weighted
+
+
+@pytest.mark.parametrize("labels", ["range(1, 4)", "list(range(1, n))", "numpy.arange(1, n)"])
+def test_a_range_of_known_ends_is_a_list(bound, labels):
+    call = bound(f"import numpy; n = 4; confusion_matrix(y, p, labels={labels})")
+    assert call.args == {"labels": [1, 2, 3]}
+
+
+@pytest.mark.parametrize(
+    "labels", ["range(n)", "range(10**9)", "range(0, 6, 2)", "numpy.arange(3) + 1", "range(2.5)"]
+)
+def test_any_other_range_is_left_open(bound, labels):
+    with pytest.raises(Unresolved, match="labels="):
+        bound(f"import numpy; confusion_matrix(y, p, labels={labels})")

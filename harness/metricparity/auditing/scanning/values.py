@@ -276,9 +276,12 @@ class Values:
                     yield from self._method(owner, node, node.func.attr, site)
                 return
         for callee in self.of(node.func, site):
-            builtin = isinstance(callee, Unknown) and getattr(node.func, "id", "") in _COPIES
-            if builtin or (isinstance(callee, Imported) and callee.name in _FOREIGN_COPIES):
+            builtin = getattr(node.func, "id", "") if isinstance(callee, Unknown) else ""
+            name = callee.name if isinstance(callee, Imported) else builtin
+            if name in (*_COPIES, *_FOREIGN_COPIES):
                 yield from self._copied(node, site)
+            elif name in ("range", "numpy.arange"):
+                yield self._range(node, site)
             elif isinstance(callee, Imported):
                 yield Made(node, site, callee.name)
             elif isinstance(callee, Own) and isinstance(callee.node, ast.ClassDef):
@@ -288,6 +291,16 @@ class Values:
                     yield from self.of(*returned)
             else:
                 yield Unknown(node, site)
+
+    def _range(self, node: ast.Call, site: Site) -> Value:
+        given = [self.of(argument, site) for argument in node.args]
+        ends = [held[0].value for held in given if len(held) == 1 and type(held[0]) is Constant]
+        whole = all(isinstance(end, int) and abs(end) <= MAX_ENTRIES for end in ends)
+        if node.keywords or len(given) not in (1, 2) or len(ends) < len(given) or not whole:
+            return Unknown(node, site)
+        numbers = [ast.copy_location(ast.Constant(number), node) for number in range(*ends)]
+        self._spend(len(numbers))
+        return Items(node, site, [(None, [Constant(number, site)]) for number in numbers])
 
     def _copied(self, node: ast.Call, site: Site) -> list[Value]:
         if node.args and not node.keywords:
