@@ -67,11 +67,13 @@ class Group:
         return lines
 
     def shown(self, detail: bool) -> list[InputRecord]:
-        """The likeliest kind of input with each outcome, and the user's own data."""
+        """The likeliest kind of input with each outcome, the user's own data, and some code."""
         outcomes = self.first.by_input
         if detail:
             return outcomes
         leading = [kinds[0] for status, kinds in self.kinds.items() if status != "same"]
+        if not any(one.replacement for one in leading):
+            leading += [one for one in outcomes if one.replacement and one.status != "same"][:1]
         return [one for one in outcomes if one.input == YOUR_DATA or one in leading] or outcomes[:1]
 
     @property
@@ -147,7 +149,8 @@ class Audited:
         batches = [f"in batches of {case.batch_size}"] * bool(case.batch_size)
         lines = [f"{name} = {array}" for name, array in arrays_of(case).items()]
         if case.shapes or any(line.count(",") > _MOST_VALUES_INLINE for line in lines):
-            return [f"A generated example with {len(case.classes) or 'many'} classes", *batches]
+            classes = f" with {len(case.classes)} classes" * bool(case.classes)
+            return [f"A generated example{classes}", *batches]
         return [*lines, *batches]
 
     def numbers(self, finding: CallRecord, outcome: InputRecord) -> str:
