@@ -7,7 +7,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from metricparity.adapters.torchmetrics.regression import OUTLIER_IS_NAN
+from metricparity.audit_record import InputRecord
 from metricparity.auditing.audit import audit
+from metricparity.auditing.dormant import warnings_of
 from metricparity.auditing.request import Request
 from metricparity.auditing.scanning import scan
 from metricparity.record import FAILURES
@@ -210,6 +213,64 @@ def test_text_rankings_and_class_counts_resolve_from_their_records(source):
     assert kinds(found["seven"])["multiclass labels (N,)"].target_call == 'f1(average="macro")'
     classes = {case.id: len(case.classes) for case in record.cases}
     assert classes[kinds(found["seven"])["multiclass labels (N,)"].case] == 7
+
+
+@pytest.fixture(scope="module")
+def to_torchmetrics(source):
+    path = source("""
+        from sklearn.metrics import adjusted_rand_score, pairwise, rand_score
+        adjusted_rand_score(y, p)  # overflows
+        rand_score(y, p)  # sound
+        pairwise.cosine_similarity(X=a, Y=b, dense_output=True)  # cosine
+    """)
+    record = audited(path, "torchmetrics")
+    return record, by_comment(path, record)
+
+
+def test_a_defect_of_many_rows_is_shown_and_code_that_has_it_says_so(to_torchmetrics):
+    record, found = to_torchmetrics
+    large, *small = found["overflows"].by_input
+    assert (large.status, large.conventions) == ("changes", ["pair_products"])
+    assert large.after < 0 < large.before
+    assert large.replacement is None
+    assert any(one.replacement for one in small)
+    warning = "The replacement code is subject to a defect"
+    assert found["overflows"].notes[0].startswith(warning)
+    assert warning not in str(found["sound"].notes)
+    report = report_of(record)
+    for text in (report.text(200).plain, report.markdown(), sarif(record)):
+        assert warning in text
+
+
+def test_the_warning_points_to_code_that_avoids_the_defect():
+    small, large = (
+        InputRecord(input=name, status="changes", case=name, replacement="result = 1")
+        for name in ("few rows", "many rows")
+    )
+    (warning,) = warnings_of([(large, frozenset()), (small, frozenset({OUTLIER_IS_NAN}))])
+    assert warning.endswith("The code shown on many rows avoids it.")
+
+
+def test_pairwise_cosines_are_judged_with_their_inputs_named(to_torchmetrics):
+    outcomes = kinds(to_torchmetrics[1]["cosine"])
+    floats = [one for name, one in outcomes.items() if "of floats" in name]
+    assert {(one.status, *one.conventions) for one in floats} == {("changes", "zero_vector")}
+
+
+def test_each_count_of_stat_scores_is_judged(source):
+    path = source("import torchmetrics\ntorchmetrics.StatScores('multiclass', num_classes=4)")
+    flags = {"task": "multiclass", "prediction": "labels", "true_shape": "N", "pred_shape": "N"}
+    record = audited(path, "sklearn", **flags)
+    (case, *_), found = record.cases, record.findings
+    wrong = int(np.not_equal(case.y_true, case.y_pred).sum())
+    assert wrong
+    assert {one.definition.partition("(")[0]: one.before for one in found} == {
+        "true_positives": 8 - wrong,
+        "false_positives": wrong,
+        "true_negatives": 24 - wrong,
+        "false_negatives": wrong,
+    }
+    assert all(one.status == "no-equivalent" and one.replacement for one in found)
 
 
 def test_the_command_and_its_saved_record(cli, write):

@@ -5,8 +5,10 @@ import textwrap
 
 import pytest
 
+from metricparity.adapters import ADAPTERS
 from metricparity.auditing import scanning
 from metricparity.auditing.scanning import scan
+from metricparity.auditing.scanning.imports import module_of
 from metricparity.auditing.scanning.sighting import Opaque
 from metricparity.errors import InputError
 
@@ -78,6 +80,8 @@ FORMS = {
         "WordErrorRate",
     ],
     "import torchmetrics.functional as F; lambda: F.auroc(p, t, task='binary')": ["auroc"],
+    "from sklearn.metrics import pairwise; pairwise.cosine_similarity(a)": ["cosine_similarity"],
+    "from sklearn.metrics.pairwise import *; cosine_similarity(a, b)": ["cosine_similarity"],
     "import keras; print(f'{keras.metrics.AUC()(a, b)}')": ["AUC"],
 }
 
@@ -87,6 +91,15 @@ def test_each_form_is_found(found, code):
     sightings = found(code)
     assert [one.name for one in sightings] == FORMS[code]
     assert not any(one.unresolved for one in sightings)
+
+
+@pytest.mark.parametrize("library", ADAPTERS)
+def test_every_record_is_found_under_the_import_that_it_writes(found, library):
+    modules = {name: module_of(library, name) for name in ADAPTERS[library].apis}
+    # A Model is found by its list of metrics.
+    names = [name for name, module in modules.items() if module and name != "Model"]
+    code = "".join(f"from {modules[name]} import {name}; {name}(a, b)\n" for name in names)
+    assert [one.name for one in found(code)] == names
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from metricparity.apis.api import Api
 from metricparity.apis.installed import Installed
 from metricparity.apis.parameters import REQUIRED, Argument, Arguments, Parameter
 from metricparity.apis.usage import Usage
+from metricparity.auditing.scanning.imports import module_of
 from metricparity.auditing.scanning.sighting import Opaque, Passed, Sighting
 from metricparity.cases.case import StatedCall
 from metricparity.errors import quoted
@@ -50,6 +51,8 @@ class Bound:
     contexts: tuple[str | None, ...] = ()
     picked: bool = False
     """Whether it stands for one of the values in a mapping."""
+    part: str | None = None
+    """The metric that it stands for, of several that no argument picks from."""
 
     @property
     def key(self) -> str:
@@ -76,7 +79,12 @@ def signatures(library: Library, names: Iterable[str]) -> dict[str, Signature]:
     if not locate or library.unavailable:
         return {}
     known = sorted(set(names) & set(adapter.apis))
-    outcomes = library.run([Job(locate(adapter.apis[name]) + _SIGNATURE) for name in known])
+
+    def finding(name: str) -> str:
+        module = module_of(adapter.name, name)
+        return f"from {module} import {name} as found" if module else locate(adapter.apis[name])
+
+    outcomes = library.run([Job(finding(name) + _SIGNATURE) for name in known])
     return {
         name: Signature(**outcome.value)
         for name, outcome in zip(known, outcomes, strict=True)

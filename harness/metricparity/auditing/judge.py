@@ -5,17 +5,20 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from metricparity.apis.declarations import Defect
 from metricparity.apis.installed import Installed
 from metricparity.audit_record import YOUR_DATA, CallRecord, InputRecord
 from metricparity.auditing.binding import Binder, Bound, Unresolved, names_in, signatures
+from metricparity.auditing.dormant import warnings_of
 from metricparity.auditing.order import order_notes
 from metricparity.auditing.own_data import OwnData, flags_for
 from metricparity.auditing.request import Request
 from metricparity.auditing.scanning.sighting import Sighting
 from metricparity.auditing.statuses import on_input, overall, worst_first
-from metricparity.auditing.trials import End, Trial, Trials
+from metricparity.auditing.trials import End, Several, Trial, Trials
 from metricparity.comparing.comparison import Porting
 from metricparity.errors import InputError
+from metricparity.model.inputs import Inputs
 from metricparity.record import REFERENCE, CaseRecord, FindingRecord, Result
 from metricparity.running.library import Library
 from metricparity.running.planning import own_fault
@@ -39,7 +42,7 @@ class Evidence:
 
 @dataclass
 class _Plan:
-    """The trials of one distinct call."""
+    """The trials of one distinct call, or of one of the metrics that it returns."""
 
     trials: list[Trial] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -63,9 +66,10 @@ class Judge:
         self._source, self._target = source, target
         files = {False: request.data, True: request.text}
         self._data = {text: OwnData.of(data, source.spec) for text, data in files.items() if data}
-        self._plans: dict[str, _Plan] = {}
+        self._plans: dict[str, list[_Plan]] = {}
         self._direct: dict[str, tuple[Result, Result]] = {}
         self._outcomes: dict[str, InputRecord] = {}
+        self._exposed: dict[str, frozenset[Defect]] = {}
 
     def findings(self, session: Session, sightings: Sequence[Sighting]) -> Iterator[CallRecord]:
         source, target = self._source, self._target
@@ -89,32 +93,35 @@ class Judge:
             if one.key not in self._plans:
                 self._plans[one.key] = self._planned(one)
         self._run(session)
-        judged = {id(sighting) for sighting, one in bound if not self._plans[one.key].unresolved}
-        for sighting, one in bound:
-            if one.picked and self._plans[one.key].unresolved and id(sighting) in judged:
+        planned = [(s, one, plan) for s, one in bound for plan in self._plans[one.key]]
+        judged = {id(sighting) for sighting, _, plan in planned if not plan.unresolved}
+        for sighting, one, plan in planned:
+            if one.picked and plan.unresolved and id(sighting) in judged:
                 continue  # Its arguments leave this value out of the mapping.
             doubts = [*sighting.doubts, *binders[0].doubts(sighting, one)]
             if len(binders) > 1 and not _binds_alike(binders[1], sighting, one):
                 doubts.append(f"{target.spec.title} does not take the same arguments in that order")
-            yield self._finding(sighting, one, doubts)
+            yield self._finding(sighting, plan, doubts)
 
-    def _planned(self, bound: Bound) -> _Plan:
-        source, target = (End(one.adapter, one.installed) for one in (self._source, self._target))
-        plan = _Plan()
+    def _planned(self, bound: Bound) -> list[_Plan]:
+        source, target = map(_end, (self._source, self._target))
+        plan = _Plan(notes=[f"This is for its {bound.part}."] if bound.part else [])
         try:
             trials = Trials(bound, source, target, self._request.flags)
             own = self._on_data(bound, trials, plan)
             plan.trials += [] if own else trials.all()
+        except Several as several:
+            return [p for part in several.metrics for p in self._planned(replace(bound, part=part))]
         except Unresolved as unresolved:
-            return _Plan(unresolved=f"{unresolved}{self._other_release(bound, target)}")
+            return [_Plan(unresolved=f"{unresolved}{self._other_release(bound, target)}")]
         except Exception as error:
-            return _Plan(unresolved=own_fault(error))
+            return [_Plan(unresolved=own_fault(error))]
         title = f"{self._source.adapter.name}/{len(self._plans) + 1}/{trials.metric.name}"
         plan.trials = [
             replace(trial, case=replace(trial.case, id=f"{title}/{number}"))
             for number, trial in enumerate(plan.trials, 1)
         ]
-        return plan
+        return [plan]
 
     def _on_data(self, bound: Bound, trials: Trials, plan: _Plan) -> bool:
         """Whether the user's data settles the status. If it shows no difference, others may."""
@@ -143,7 +150,7 @@ class Judge:
         adapter = self._source.adapter
         for release in reversed(adapter.releases):
             installed = Installed({adapter.name: release.version, **release.companions})
-            with suppress(Unresolved):
+            with suppress(Unresolved, Several):
                 if release.version != self._source.version:
                     Trials(bound, End(adapter, installed), target, self._request.flags)
                     other = f"{adapter.name}=={release.version}"
@@ -151,7 +158,7 @@ class Judge:
         return ""
 
     def _run(self, session: Session) -> None:
-        trials = [trial for plan in self._plans.values() for trial in plan.trials]
+        trials = [t for plans in self._plans.values() for plan in plans for t in plan.trials]
         porting = Porting(session, self._source, [self._target], [trial.case for trial in trials])
         ports = {port.case: port for port in porting.findings}
         results = {(r.case, r.environment, str(r.mode)): r for r in porting.results}
@@ -175,12 +182,22 @@ class Judge:
             evidence.ports.append(port)
             _, theirs, direct, *aligned = ran
             self._direct[case.id] = theirs, direct
-            self._outcomes[case.id] = on_input(
-                trial, port, theirs, direct, next(iter(aligned), None)
-            )
+            fix = next(iter(aligned), None)
+            outcome = self._outcomes[case.id] = on_input(trial, port, theirs, direct, fix)
+            if fix and outcome.replacement:
+                self._exposed[case.id] = self._subject_to(case.inputs, theirs, direct, fix)
 
-    def _finding(self, sighting: Sighting, bound: Bound, doubts: list[str]) -> CallRecord:
-        plan, environment = self._plans[bound.key], self._source.id
+    def _subject_to(
+        self, inputs: Inputs, source: Result, direct: Result, fix: Result
+    ) -> frozenset[Defect]:
+        """A replacement is clear of a defect only if it was right where the direct call was not."""
+        had = _end(self._source).dormant_in(source.api, inputs)
+        gained = _end(self._target).dormant_in(fix.api, inputs) - had
+        avoided = set(direct.defects) - set(fix.defects)
+        return frozenset(defect for defect in gained if defect.id not in avoided)
+
+    def _finding(self, sighting: Sighting, plan: _Plan, doubts: list[str]) -> CallRecord:
+        environment = self._source.id
         if plan.unresolved:
             return finding_at(
                 sighting, status="unresolved", environment=environment, reason=plan.unresolved
@@ -192,6 +209,7 @@ class Judge:
         if status == "unresolved" and first.status == "same":
             reason = f"as far as it shows, the definitions are equal; but {sentences.pop(0)}"
         notes = [*(f"Note that {doubt}." for doubt in sentences), *plan.notes]
+        notes += warnings_of([(one, self._exposed.get(one.case, frozenset())) for one in outcomes])
         if status == "depends" and plan.narrowing:
             notes.append(f"If it only gets inputs like your data, say so: {plan.narrowing}")
         return finding_at(
@@ -205,6 +223,10 @@ class Judge:
             notes=[*notes, *order_notes(sighting, *self._direct[first.case])],
             by_input=outcomes,
         )
+
+
+def _end(library: Library) -> End:
+    return End(library.adapter, library.installed)
 
 
 def _binds_alike(binder: Binder, sighting: Sighting, bound: Bound) -> bool:

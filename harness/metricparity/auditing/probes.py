@@ -116,11 +116,11 @@ def _has_shapes(shape: _Shape, flags: DataFlags) -> bool:
 
 
 def _usual_variants(flags: DataFlags, floats: bool) -> dict[str, Variant]:
-    """Examples are drawn in float64. Models emit float32, so that is the kind itself."""
+    """Models emit float32, so that is the kind itself."""
 
-    def cast(given: Given) -> Given:
+    def cast(given: Given, dtype: str = flags.dtype or "float32") -> Given:
         truth, predicted = (
-            array.astype(flags.dtype or "float32") if array.dtype.kind == "f" else array
+            array.astype(dtype) if array.dtype.kind == "f" else array
             for array in (given.y_true, given.y_pred)
         )
         return replace(given, y_true=truth, y_pred=predicted)
@@ -128,7 +128,7 @@ def _usual_variants(flags: DataFlags, floats: bool) -> dict[str, Variant]:
     def in_batches(given: Given) -> Given:
         return replace(cast(given), batch_size=max(1, len(given.y_true) * 2 // 3))
 
-    wider: dict[str, Variant] = {"as float64": lambda given: given}
+    wider: dict[str, Variant] = {"as float64": partial(cast, dtype="float64")}
     return {"": cast, "in batches": in_batches, **(wider if floats and not flags.dtype else {})}
 
 
@@ -209,6 +209,8 @@ def _classified(
     scores = _scores(cells, shape.task == "multiclass", source, edge)
     if shape.task == "binary":
         scores = scores[:, 1]
+    elif shape.task == "multiclass" and not edge and (scores.argmax(axis=1) == labels).all():
+        scores[0] = np.roll(scores[0], 1)  # Without an error, most metrics come to one number.
     predicted: Array
     if shape.prediction == "labels" and shape.task == "multiclass":
         predicted = scores.argmax(axis=1)

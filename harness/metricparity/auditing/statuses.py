@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from metricparity.audit_record import CALL_STATUSES, YOUR_DATA, CallStatus, InputRecord
 from metricparity.auditing.trials import Trial
-from metricparity.record import FindingRecord, Result
+from metricparity.record import FindingRecord, Number, Result
 
 
 def on_input(
@@ -26,12 +26,18 @@ def on_input(
         definition=source.definition,
         target_call=direct.label,
         conventions=list(dict.fromkeys([*moved, *port.latent])),
-        before=source.value,
-        after=direct.value,
+        before=_own_value(source, trial),
+        after=_own_value(direct, trial),
         error=direct.error.type if direct.error else None,
         replacement=fix.code if fix and status != "unresolved" else None,
         reason=None if fix and status != "unresolved" else next(filter(None, reasons), None),
     )
+
+
+def _own_value(result: Result, trial: Trial) -> Number:
+    """A call may return the values of other metrics beside it."""
+    value = result.value
+    return value.get(trial.case.definition.metric.name, value) if isinstance(value, dict) else value
 
 
 def _status(port: FindingRecord, source: Result) -> CallStatus:

@@ -13,10 +13,11 @@ import numpy as np
 
 from metricparity.apis.adapter import Adapter
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Computes, ComputesSeveral
+from metricparity.apis.declarations import Computes, ComputesSeveral, Defect
 from metricparity.apis.installed import Installed
 from metricparity.apis.likeness import Likeness, computed, likeness
 from metricparity.auditing.binding import Bound, Unresolved
+from metricparity.auditing.dormant import enlarged
 from metricparity.auditing.feeding import feedings_of
 from metricparity.auditing.probes import Kind, Needs, Variant, kinds_of
 from metricparity.cases.case import Case
@@ -38,6 +39,13 @@ MAX_CLASSES = 1_100
 _MOST_ROWS_TO_SHRINK = 24
 
 
+class Several(Exception):
+    """The call returns the values of several metrics at once, and each is judged apart."""
+
+    def __init__(self, metrics: list[str]) -> None:
+        self.metrics = metrics
+
+
 @dataclass(frozen=True)
 class End:
     """A release, as the declarations see it."""
@@ -48,6 +56,11 @@ class End:
     def call_for(self, case: Case) -> Call | None:
         recipe = plan_direct(case, self.adapter, self.installed)[0].recipe
         return recipe.call if recipe else None
+
+    def dormant_in(self, api: str | None, inputs: Inputs) -> frozenset[Defect]:
+        if api is None:
+            return frozenset()
+        return self.adapter.dormant_in(Call(self.adapter.apis[api], {}, inputs, self.installed))
 
 
 @dataclass(frozen=True)
@@ -118,7 +131,8 @@ class Trials:
         """A port goes by the name, even where a default makes the API compute another metric."""
         api, usage = self._bound.api, self._source.adapter.usage
         bare = usage and set(self._bound.args) <= set(usage.counts)
-        chosen = self._names_a_metric() or (declared.name in api.metrics and not bare)
+        picked = self._bound.part or self._names_a_metric()
+        chosen = picked or (declared.name in api.metrics and not bare)
         return declared if chosen else METRICS[api.metrics[0]]
 
     def _declared(self, takes: InputKind, needs: Needs) -> Iterator[Computes]:
@@ -127,11 +141,19 @@ class Trials:
                 with suppress(InputError):
                     declared = self._call(takes.read(variant(kind.draw(0, False)))).declaration
                     if isinstance(declared, ComputesSeveral):
-                        self._refusals.append("it returns several values, and none is picked")
-                    elif not isinstance(declared, Computes):
+                        declared = self._part_of(declared)
+                    if not isinstance(declared, Computes):
                         self._refusals.append(str(declared))
                     elif declared.definition.metric.takes is takes:
                         yield declared
+
+    def _part_of(self, several: ComputesSeveral) -> Computes:
+        parts = {part.definition.metric.name: part for part in several.parts.values()}
+        if len(parts) < len(several.parts):
+            raise Unresolved("it returns several values of one metric, and none is picked")
+        if self._bound.part is None:
+            raise Several(list(parts))
+        return parts[self._bound.part]
 
     @cached_property
     def _count(self) -> int | None:
@@ -197,7 +219,22 @@ class Trials:
         chosen = [found for kind in kinds for found in self._of_kind(kind)]
         if not chosen:
             raise Unresolved("it computes nothing on the inputs that the model or the flags allow")
-        return [Trial(name, self._smallest(example).case, edge) for name, example, edge in chosen]
+        small = (Trial(name, self._smallest(example).case, edge) for name, example, edge in chosen)
+        return [*self._large(chosen), *small]
+
+    def _large(self, chosen: list[tuple[str, Example, bool]]) -> Iterator[Trial]:
+        """One example of each defect that the port gains and that takes thousands of rows."""
+        shown: set[Defect] = set()
+        for name, example, _ in chosen:
+            if example.target is None or example.likeness.outcome not in ("same", "differs"):
+                continue
+            had = self._source.adapter.dormant_in(example.source)
+            gained = self._target.adapter.dormant_in(example.target) - had - shown
+            for defect in sorted(gained, key=lambda defect: defect.id):
+                large = self._example(enlarged(example.given, defect))
+                if large and large.target and defect in large.target.defects:
+                    shown.add(defect)
+                    yield Trial(f"{name}, in {large.case.inputs.rows:,} rows", large.case)
 
     def _of_kind(self, kind: Kind) -> Iterator[tuple[str, Example, bool]]:
         told: list[Likeness] = []

@@ -10,6 +10,7 @@ from metricparity.adapters import ADAPTERS
 from metricparity.apis.parameters import Arguments
 from metricparity.apis.usage import Home, Listing, Loader, Usage, Wrapper
 from metricparity.auditing.scanning.arguments import Use, code_of, sightings_of
+from metricparity.auditing.scanning.imports import module_of
 from metricparity.auditing.scanning.scopes import Index, Site, name_of, root_of
 from metricparity.auditing.scanning.sighting import Opaque, Sighting
 from metricparity.auditing.scanning.values import (
@@ -56,10 +57,12 @@ def _meaning(dotted: str) -> _Meaning:
         return _Meaning(wrapper=_PARTIAL if dotted == _PARTIAL.callee else None)
     usage, (module, _, name) = USAGES[library], dotted.rpartition(".")
     homes = (h for h in usage.homes if re.fullmatch(h.modules, module))
+    # An API with a record is a metric even where it lies among other things.
+    recorded = Home(module) if module_of(library, name) == module else None
     return _Meaning(
         library,
         name,
-        next((home for home in homes if re.fullmatch(home.names, name)), None),
+        next((home for home in homes if re.fullmatch(home.names, name)), recorded),
         next((one for one in usage.loaders if re.fullmatch(one.callee, dotted)), None),
         next((one for one in usage.wrappers if re.fullmatch(one.callee, dotted)), None),
         tuple(one for one in usage.listings if re.fullmatch(one.callee, dotted)),
