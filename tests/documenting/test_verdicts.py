@@ -6,9 +6,15 @@ from metricparity.adapters import ADAPTERS
 from metricparity.apis.api import Call
 from metricparity.apis.likeness import computed
 from metricparity.apis.parameters import Wish
+from metricparity.documenting import Request, document
+from metricparity.documenting.selection import Selection
+from metricparity.environments.spec import parse_libraries
 from metricparity.generating.cases import seeded_cases
 from metricparity.reference.evaluation import value_of
 from metricparity.reference.metrics import METRICS
+from metricparity.render.pages.facts import Facts
+from metricparity.render.pages.words import Words
+from metricparity.running.session import Options
 
 
 def standing(documented, library, api, target, metric):
@@ -71,3 +77,42 @@ def test_generated_inputs_part_no_apis_that_are_called_the_same(documented):
                     assert one == other or case.tolerance().matches(one, other), (each, inputs)
                     compared += 1
             assert compared, each
+
+
+def test_a_value_within_tight_bounds_is_a_value_and_every_difference_is_listed():
+    """Keras's area is known only within rounding."""
+    request = Request(parse_libraries(["tf", "sklearn"]), [METRICS["pr_auc"]], history=False)
+    run = document(request, Options())
+    found = standing(run, "tensorflow", "AUC", "scikit-learn", "pr_auc")
+    assert found.conventions["interpolation"] == found.conventions["thresholds"] == "ordinary"
+    (facts,) = run.pages.metrics
+    listed = [
+        {d.convention: d.reach for d in s.differences} for s in (facts.overview, *facts.pairs)
+    ]
+    assert listed[0] == listed[1]
+    assert "alike" not in Selection().pages(run.pages, Words())["metrics/pr_auc.md"]
+
+
+def test_a_call_that_ran_otherwise_than_declared_takes_back_the_verdict(documented):
+    chosen = Selection.of("sklearn", "evaluate", ["f1"])
+    data = chosen.narrowed(documented.pages).model_dump(by_alias=True)
+    for study in data["metrics"][0]["pairs"]:
+        study["lead"]["calls"][-1] |= {"verdict": "unexplained", "value": 0.123}
+    pages = chosen.pages(Facts.model_validate(data), Words())
+    page = pages["scikit-learn-to-evaluate/f1.md"]
+    assert page.split("\n\n")[1].startswith("**Do not rely on this page.**")
+    assert "one definition on every input" not in page
+    assert "| same (**not as declared**) |" in pages["scikit-learn-to-evaluate/README.md"]
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "metric", "agree"),
+    [
+        ("tensorflow", "mindspore", "top_k_accuracy", False),  # No ordinary input suits both.
+        ("tensorflow", "torchmetrics", "kl_divergence", False),  # Logits are undescribed.
+        ("tensorflow", "scikit-learn", "mae", True),
+    ],
+)
+def test_agreement_is_claimed_only_where_it_was_seen(documented, source, target, metric, agree):
+    pages = Selection.of(source, target, [metric]).pages(documented.pages, Words())
+    assert ("The numbers agree" in pages[f"{source}-to-{target}/{metric}.md"]) == agree

@@ -9,7 +9,7 @@ from metricparity.cases.case import Case
 from metricparity.cases.reader import bundled_corpus, read_cases
 from metricparity.documenting.arguments import api_facts
 from metricparity.documenting.bench import Bench, Missing
-from metricparity.documenting.probes import probes_for
+from metricparity.documenting.probing import probes_for
 from metricparity.documenting.releases import changes, defect_facts
 from metricparity.documenting.selection import Selection
 from metricparity.documenting.studying import Student

@@ -1,26 +1,19 @@
-"""The cases on which libraries are set against each other, and what each is declared to do."""
+"""A case on which libraries are set against each other, and what each is declared to do."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal, TypeVar, cast
-
-import numpy as np
 
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Computes
 from metricparity.apis.likeness import Likeness, computed, likeness
 from metricparity.apis.parameters import REQUIRED, Wish
 from metricparity.cases.case import Case
-from metricparity.errors import InputError
 from metricparity.generating.calls import arguments_to_try
-from metricparity.generating.cases import case_for
-from metricparity.generating.chance import SeededChance
-from metricparity.generating.forms import draw_in_form, plain_forms
-from metricparity.generating.kinds import Sample, every_kind
-from metricparity.model.arrays import Given
+from metricparity.generating.kinds import Sample
 from metricparity.model.conventions import Setting, Settings, spelled
-from metricparity.model.definition import InputKind, Meaningless, Metric
+from metricparity.model.definition import Meaningless, Metric
 from metricparity.model.values import Bounds, Value
 from metricparity.reference.evaluation import value_of
 from metricparity.reference.explanation import explain
@@ -28,11 +21,6 @@ from metricparity.render.pages.facts import Choice
 from metricparity.running.library import Library
 
 _Made = TypeVar("_Made")
-
-_MOST_VARIED = 40
-_DRAWN_FOR_EACH_FORM = 3
-_SAMPLES_OF_EACH_KIND = 2
-"""On a single one, a difference can fail to show by chance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +82,11 @@ class Probe:
             value = value_of(declared.definition, self.case.inputs)
         except Meaningless:
             return None
-        return None if isinstance(value, Bounds) else value
+        if not isinstance(value, Bounds):
+            return value
+        # As in a verdict, bounds within the tolerance count as one value.
+        tight = declared.tolerance(self.case.inputs).matches(value.low, value.high)
+        return value.low if tight else None
 
     def effective(self, call: Call | None) -> Settings:
         """The call's effective settings, and the name of its metric. Empty if it computes none."""
@@ -158,7 +150,7 @@ class Probe:
         return tuple(name for name in names if not conventions[name].marginal and settles(name))
 
     def _must_be_told(self, calls: Sequence[Call | None]) -> set[str]:
-        return {name for call in calls if call for name in _required(call.api, self.metric)}
+        return {name for call in calls if call for name in required_by(call.api, self.metric)}
 
     def is_default_for(self, *calls: Call | None) -> bool:
         """Whether it states no more than one of the calls must be told."""
@@ -186,75 +178,7 @@ def _key(declared: Computes) -> object:
     return (definition.metric.name, declared.arithmetic, *definition.settings.values())
 
 
-def _required(api: Api, metric: Metric) -> set[str]:
+def required_by(api: Api, metric: Metric) -> set[str]:
     """The numeric conventions, such as beta, that an API has no default for."""
     named = (p.convention for p in api.parameters if p.default is REQUIRED)
     return {name for name in named if name in metric.by_name and not metric.by_name[name].values}
-
-
-def probes_for(metric: Metric, corpus: Sequence[Case], libraries: Sequence[Library]) -> list[Probe]:
-    """The metric's own cases first, and within each origin the smallest first."""
-    usual = (row for lib in libraries for row in lib.adapter.usual if row.metric == metric.name)
-    needed = sorted({name for row in usual for name in _required(row.api, metric)})
-    probes: dict[object, Probe] = {}
-
-    def add(name: str, given: Given, stated: Settings, like: Probe) -> None:
-        if case := case_for(f"{metric.name}/{name}", metric, given, {}, stated):
-            identity = (_identity(given), repr(sorted(case.stated.items())))
-            case = replace(case, tags=like.case.tags)
-            probes.setdefault(identity, Probe(case, like.origin, like.sample))
-            if not stated and (told := {n: case.definition[n] for n in needed}):
-                add(f"{name}, told {' and '.join(told)}", given, told, like)
-
-    related = [case for case in corpus if case.definition.metric.takes is metric.takes]
-    for case in sorted(related, key=lambda case: case.definition.metric is not metric):
-        own = case.definition.metric is metric
-        like = Probe(case, "own" if own else "borrowed")
-        name = case.id.removeprefix(f"{metric.name}/")
-        add(name + ", by default" * bool(case.stated), case.given, {}, like)
-        if case.stated:
-            add(name, case.given, case.stated, like)
-    blank = replace(related[0], tags=())
-    for number, given in enumerate(_drawn(metric.takes)):
-        add(f"drawn-{number}", given, {}, Probe(blank, "drawn"))
-        add(f"drawn-{number}, weighted", _weighted(given), {}, Probe(blank, "drawn"))
-    of_the_corpus = [p for p in probes.values() if p.origin != "drawn" and not p.case.stated]
-    for plain in of_the_corpus[:_MOST_VARIED]:
-        name, given = plain.case.id.removeprefix(f"{metric.name}/"), plain.case.given
-        if given.sample_weight is None and given.batch_size is None:
-            like, rows = Probe(blank, "borrowed"), len(given.y_true)
-            add(f"{name}, weighted", _weighted(given), {}, like)
-            add(f"{name}, in batches", replace(given, batch_size=rows // 2 + 1), {}, like)
-            if given.y_pred.ndim == 1 and given.y_pred.dtype.kind == "f":
-                add(f"{name}, as a column", replace(given, y_pred=given.y_pred[:, None]), {}, like)
-    samples = (
-        sample for draw in range(_SAMPLES_OF_EACH_KIND) for sample in every_kind(metric.takes, draw)
-    )
-    for number, sample in enumerate(samples):
-        add(f"kind-{number}", sample.given, {}, Probe(blank, "sample", sample))
-    origins = ("own", "borrowed", "drawn", "sample")
-    return sorted(
-        probes.values(), key=lambda p: (origins.index(p.origin), 0 if p.sample else p.size)
-    )
-
-
-def _weighted(given: Given) -> Given:
-    return replace(given, sample_weight=np.arange(len(given.y_true)) + 1.0)
-
-
-def _identity(given: Given) -> str:
-    arrays = (given.y_true, given.y_pred, given.sample_weight)
-    cells = [None if array is None else (array.dtype.str, array.tolist()) for array in arrays]
-    return repr((cells, given.batch_size, given.task, given.prediction, given.classes))
-
-
-@cache
-def _drawn(kind: InputKind) -> list[Given]:
-    """Small inputs of each form, for a difference that no corpus case shows in this pair."""
-    chance, drawn = SeededChance(0), []
-    for form in list(plain_forms(kind)) * _DRAWN_FOR_EACH_FORM:
-        try:
-            drawn.append(draw_in_form(chance, kind, [form], (3, 4)))
-        except InputError:
-            continue
-    return drawn

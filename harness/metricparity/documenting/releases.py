@@ -15,6 +15,7 @@ from metricparity.documenting.probes import Probe, cured
 from metricparity.model.arrays import Given
 from metricparity.model.definition import Metric
 from metricparity.model.values import Bounds
+from metricparity.record import FAILURES
 from metricparity.reference.evaluation import value_of
 from metricparity.reference.metrics import METRICS
 from metricparity.render.pages.facts import DefectFacts, VersionChange
@@ -84,17 +85,13 @@ def defect_facts(
     showing = [done for each in ordered for done in ran[each] if defect.id in done.result.defects]
     seen = list(dict.fromkeys(done.library for done in showing))
     # Where no release at hand has the defect, the script still shows what is right.
-    fixed = (d for d in ran[library] if d.result.api in defect.apis and d.result.value is not None)
+    fixed = (d for d in ran[library] if d.result.api in defect.apis and _computes(d))
     shown = next((d for d in showing if d.library is library), None) or next(
         (d for d in showing if d.library is seen[-1]) if showing else fixed, None
     )
     if shown is None:
         return None
-    spared = (
-        each
-        for each in ordered
-        if each not in seen and any(done.result.value is not None for done in ran[each])
-    )
+    spared = (each for each in ordered if each not in seen and any(map(_computes, ran[each])))
     return DefectFacts(
         id=defect.id,
         library=library.adapter.name,
@@ -107,6 +104,11 @@ def defect_facts(
         absent_from=[each.version for each in spared],
         **_when_fixed(shown),
     )
+
+
+def _computes(done: Done) -> bool:
+    """A value that nothing explains does not show that a release is free of a defect."""
+    return done.result.value is not None and done.result.verdict not in FAILURES
 
 
 def _large_case(name: str, building: str, metric: Metric) -> Case:

@@ -6,6 +6,7 @@ from metricparity.apis.alignment import Recipe
 from metricparity.apis.api import Call
 from metricparity.documenting.bench import Missing
 from metricparity.recipes.source import INDENT, WIDTH
+from metricparity.render.values import filled
 from metricparity.running.library import Library
 from metricparity.worker.protocol import Job, Returned
 
@@ -63,9 +64,4 @@ def _subjects(tree: ast.Module, api: str) -> dict[str, str]:
 def _wrapped(name: str, parameters: list[str]) -> str:
     if len(whole := f"{name}({', '.join(parameters)})") <= WIDTH + 2 * len(INDENT):
         return whole
-    lines = [""]
-    for parameter in parameters:
-        if lines[-1] and len(lines[-1]) + len(parameter) > WIDTH:
-            lines.append("")
-        lines[-1] += f"{parameter}, "
-    return "\n".join([f"{name}(", *(INDENT + line.rstrip() for line in lines), ")"])
+    return f"{name}(\n{filled(parameters, WIDTH)}\n)"

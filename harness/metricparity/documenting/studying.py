@@ -1,7 +1,7 @@
 """Works out what a page says of one metric in some libraries, and runs its examples."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import combinations
 
@@ -19,6 +19,7 @@ from metricparity.render.pages.facts import (
     Difference,
     Example,
     Kind,
+    Reach,
     Reading,
     Refusal,
     Study,
@@ -69,32 +70,7 @@ class Student:
     def overview(self, libraries: Sequence[Library]) -> Study:
         having = self._having(libraries)
         surveys = {pair: self._survey(*pair) for pair in combinations(having, 2)}
-        found = defaultdict(list)
-        for pair, each in surveys.items():
-            for place, (name, reach) in enumerate(each.ranked().items()):
-                best = choosing.example_of(name, each.conventions[name], reach == "ordinary")
-                if best:
-                    alike = self._alike(best, name, having, pair)
-                    order = (
-                        REACHES.index(reach),
-                        not best.default,
-                        bool(best.defects),
-                        len(best.causes),
-                    )
-                    rank = (*order, -len(alike), place)
-                    found[name].append((rank, reach, best, alike))
-        differences = []
-        chosen = {name: min(options, key=lambda o: o[0]) for name, options in found.items()}
-        for name in sorted(chosen, key=lambda n: (chosen[n][0][0], -len(found[n]), n)):
-            _, reach, best, alike = chosen[name]
-            probe, also = best.probe, [cause for cause in best.causes if cause != name]
-            choices = {x.adapter.name: probe.choice(probe.call(x), name) for x in alike}
-            example = self._bench.example(probe.case, alike)
-            differences.append(
-                Difference(
-                    convention=name, reach=reach, choices=choices, example=example, also=also
-                )
-            )
+        differences = self._differences(surveys, having)
         lead = choosing.lead(self._probes, having, surveys.values())
         return Study(
             libraries=[library.adapter.name for library in libraries],
@@ -102,6 +78,37 @@ class Student:
             differences=differences,
             kinds=self._kinds(having, differences),
         )
+
+    def _differences(
+        self, surveys: Mapping[tuple[Library, Library], Survey], having: Sequence[Library]
+    ) -> list[Difference]:
+        """Each convention that parts some pair, with the best example that any pair has of it."""
+        reaches: dict[str, Reach] = {}
+        shown = defaultdict(list)
+        for pair, each in surveys.items():
+            for place, (name, reach) in enumerate(each.ranked().items()):
+                reaches[name] = min(reach, reaches.get(name, reach), key=REACHES.index)
+                if best := choosing.example_of(name, each.conventions[name], reach == "ordinary"):
+                    alike = self._alike(best, name, having, pair)
+                    purity = (not best.default, bool(best.defects), len(best.causes))
+                    rank = (REACHES.index(reach), *purity, -len(alike), place)
+                    shown[name].append((rank, best, alike))
+
+        def difference(name: str) -> Difference:
+            if not shown[name]:
+                return Difference(convention=name, reach=reaches[name], choices={})
+            _, best, alike = min(shown[name], key=lambda option: option[0])
+            probe = best.probe
+            return Difference(
+                convention=name,
+                reach=reaches[name],
+                choices={x.adapter.name: probe.choice(probe.call(x), name) for x in alike},
+                example=self._bench.example(probe.case, alike),
+                also=[cause for cause in best.causes if cause != name],
+            )
+
+        order = sorted(reaches, key=lambda n: (REACHES.index(reaches[n]), -len(shown[n]), n))
+        return list(map(difference, order))
 
     @staticmethod
     def _alike(

@@ -99,7 +99,6 @@ def survey(
 
 
 def usual_apis(library: Library, metric: Metric) -> list[Api]:
-
     rows = (row for row in library.adapter.usual if row.metric == metric.name)
     return list(dict.fromkeys(row.api for row in rows if library.installed.has(row.api.versions)))
 

@@ -1,12 +1,12 @@
 """Values, settings and inputs, as people read them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from metricparity.model.conventions import spelled
 from metricparity.model.values import Value, distance
-from metricparity.recipes.source import literal
+from metricparity.recipes.source import INDENT, literal
 from metricparity.record import CaseRecord, Change, Result, Step
 
 _MAX_ITEMS = 12
@@ -129,9 +129,14 @@ def _rows(values: list[Any], used: int, width: int = 74) -> str:
     """A list literal, broken between its items to fit the width."""
     if len(whole := literal(values)) + used + len(" = np.array()") <= width:
         return whole
+    return f"[\n{filled(map(literal, values), width - 6)}\n]"
+
+
+def filled(items: Iterable[str], width: int) -> str:
+    """Indented lines of code, each with as many of the items as fit."""
     lines = [""]
-    for item in map(literal, values):
-        if lines[-1] and len(lines[-1]) + len(item) > width - 6:
+    for item in items:
+        if lines[-1] and len(lines[-1]) + len(item) > width:
             lines.append("")
         lines[-1] += f"{item}, "
-    return "\n".join(["[", *(f"    {line.rstrip()}" for line in lines), "]"])
+    return "\n".join(INDENT + line.rstrip() for line in lines)

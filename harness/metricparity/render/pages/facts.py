@@ -8,7 +8,16 @@ from typing import Annotated, Literal, TypeAlias, get_args
 
 from pydantic import Field
 
-from metricparity.record import CaseRecord, Environment, Number, Record, Result, RunRecord, Step
+from metricparity.record import (
+    FAILURES,
+    CaseRecord,
+    Environment,
+    Number,
+    Record,
+    Result,
+    RunRecord,
+    Step,
+)
 
 Reach: TypeAlias = Literal["ordinary", "special", "arguments"]
 """Where a difference shows: on ordinary input, on some edge, or only once arguments are given."""
@@ -110,6 +119,19 @@ class Study(Record):
     """The defects that part the libraries' numbers."""
     effects: list[Effect] = Field(default_factory=list)
 
+    @property
+    def surprises(self) -> list[Ran]:
+        """The calls that did not do as declared. Every verdict rests on the declarations."""
+        examples = [
+            self.lead,
+            *(each.example for each in self.differences),
+            *(each.example for each in self.refusals),
+            *self.defects.values(),
+        ]
+        calls = [ran for each in examples if each for ran in (*each.calls, *each.recipes)]
+        calls += (effect.call for effect in self.effects)
+        return [ran for ran in calls if ran.verdict in FAILURES]
+
 
 class Argument(Record):
     name: str
@@ -158,6 +180,12 @@ class MetricFacts(Record):
     pairs: list[Study]
     standings: list[Standing]
     changes: list[VersionChange]
+
+    def study_of(self, *pair: str) -> Study | None:
+        return next((study for study in self.pairs if {*study.libraries} == {*pair}), None)
+
+    def standings_of(self, source: str, target: str) -> list[Standing]:
+        return [s for s in self.standings if (s.library, s.target) == (source, target)]
 
 
 class DefectFacts(Record):

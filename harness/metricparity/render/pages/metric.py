@@ -12,6 +12,7 @@ from metricparity.render.pages.sections import Sections
 class MetricPage(Sections):
     def blocks(self) -> Iterator[str]:
         yield f"# {self.metric_title(self.metric.name)}"
+        yield from self.doubt()
         yield self.formula()
         differences = self.study.differences
         if differences:
@@ -27,7 +28,7 @@ class MetricPage(Sections):
             )
         if lead := self.study.lead:
             yield from self._example(lead)
-        if differences:
+        if any(difference.example for difference in differences):
             yield f"## {self.say('What differs')}"
         for difference in differences:
             if difference.example:

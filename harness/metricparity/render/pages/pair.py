@@ -5,7 +5,15 @@ from functools import cached_property
 
 from metricparity.recipes.source import literal
 from metricparity.render.markdown import code_span, table
-from metricparity.render.pages.facts import REACHES, ApiFacts, Argument, Example, Standing, widest
+from metricparity.render.pages.facts import (
+    REACHES,
+    ApiFacts,
+    Argument,
+    Example,
+    Standing,
+    Status,
+    widest,
+)
 from metricparity.render.pages.pieces import digits_of, in_order
 from metricparity.render.pages.sections import Sections
 from metricparity.render.pages.standings import status_of
@@ -34,6 +42,7 @@ class PairPage(Sections):
     def blocks(self) -> Iterator[str]:
         name = self.metric_title(self.metric.name)
         yield "# " + self.say("{metric}: from {source} to {target}", metric=name, **self.names)
+        yield from self.doubt()
         yield from self._verdict()
         yield self.formula()
         yield from self.signatures()
@@ -46,53 +55,51 @@ class PairPage(Sections):
         yield from self._arguments()
         yield from self.closing()
 
-    def _standings(self) -> list[Standing]:
-        usual = [api.name for api in self.apis if api.library == self.source]
-        return [
-            standing
-            for standing in self.metric.standings
-            if (standing.library, standing.target) == (self.source, self.target)
-            if standing.api in usual
-        ]
-
-    def _verdict(self) -> Iterator[str]:
-        standings, lead = self._standings(), self.study.lead
-        statuses = {standing.status for standing in standings}
-        status = statuses.pop() if len(statuses) == 1 else "differs by default"
-        gist = ""
+    def _gist(self, status: Status, standings: Sequence[Standing]) -> str:
+        lead = self.study.lead
         if status == "no equivalent":
             port = lead and lead.recipe_in(self.target)
-            gist = self.words.sentences(
+            return self.words.sentences(
                 self.say("{target} has no API of its own for this metric.", **self.names),
                 self.say("A recipe gets it from another.") if port and port.label else "",
             )
-        elif status == "same":
-            gist = self.say(
-                "The default calls have one definition on every input that both take.",
+        if self.study.surprises:
+            return ""
+        if status == "same":
+            return self.say("The default calls have one definition on every input that both take.")
+        if lead and len(calls := in_order(lead, self.libraries)) == 2 and self._apart(lead):
+            if any(call.value is None for call in calls):
+                return self.say("On the example below, only one of the two returns a number.")
+            one, other = (self.outcome(call, digits_of(calls)) for call in calls)
+            return self.say(
+                "On the example below, {source} gives {one} and {target} gives {other}.",
+                one=one,
+                other=other,
+                **self.names,
             )
-        elif lead and len(calls := in_order(lead, self.libraries)) == 2 and self._apart(lead):
-            digits = digits_of(calls) if calls[1].value is not None else 4
-            one, other = (self.outcome(call, digits) for call in calls)
-            gist = (
-                self.say(
-                    "On the example below, {source} gives {one} and {target} gives {other}.",
-                    one=one,
-                    other=other,
-                    **self.names,
-                )
-                if None not in (calls[0].value, calls[1].value)
-                else self.say("On the example below, only one of the two returns a number.")
-            )
-        elif not any(d.reach == "ordinary" for d in self.study.differences):
-            ordinary = any(s.defects == "ordinary" for s in standings)
-            gist = (
-                ""
-                if ordinary
-                else self.say("The numbers agree on the ordinary inputs that both take.")
-            )
+        if self._agree_on_ordinary_input(standings):
+            return self.say("The numbers agree on the ordinary inputs that both take.")
+        return ""
+
+    def _agree_on_ordinary_input(self, standings: Sequence[Standing]) -> bool:
+        """That needs some input on which both compute, and none whose result is undescribed."""
+        outcomes = [{each.outcome for each in kind.readings.values()} for kind in self.study.kinds]
+        reaches = [*(d.reach for d in self.study.differences), *(s.defects for s in standings)]
+        return (
+            {"computes"} in outcomes
+            and {"computes", "undeclared"} not in outcomes
+            and "ordinary" not in reaches
+        )
+
+    def _verdict(self) -> Iterator[str]:
+        usual = [api.name for api in self.apis if api.library == self.source]
+        standings = [s for s in self.metric.standings_of(*self.libraries) if s.api in usual]
+        statuses = {standing.status for standing in standings}
+        status = statuses.pop() if len(statuses) == 1 else "differs by default"
         heading = status_of(self.words, status)
         yield self.words.sentences(
-            self.say("**{status}.**", status=heading[:1].upper() + heading[1:]), gist
+            self.say("**{status}.**", status=heading[:1].upper() + heading[1:]),
+            self._gist(status, standings),
         )
         lines = []
         for reach in REACHES:
@@ -181,12 +188,7 @@ class PairPage(Sections):
         full = [each for each in refusals if each.ordinary][:_MOST_REFUSALS]
         for refusal in full:
             yield f"### {self.labelled(self.title(self.target), self.tell(refusal.reason))}"
-            yield self.inputs(refusal.example.case)
-            rows = (
-                [self.title(call.library), code_span(call.label or ""), self.outcome(call)]
-                for call in in_order(refusal.example, self.libraries)
-            )
-            yield table([self.say("Library"), *self.call_and_output()], rows)
+            yield from self.outputs(refusal.example)
             yield from self._port(refusal.example)
         if rest := [each for each in refusals if each not in full]:
             yield from [f"### {self.say('Rarer input')}"] * bool(full)

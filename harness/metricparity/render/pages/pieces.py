@@ -5,7 +5,7 @@ from itertools import combinations
 
 from metricparity.model.values import distance
 from metricparity.recipes.source import literal
-from metricparity.record import CaseRecord, Environment, Step
+from metricparity.record import FAILURES, CaseRecord, Environment, Step
 from metricparity.render import values
 from metricparity.render.markdown import code_block, code_span, escaped, table
 from metricparity.render.pages.facts import Choice, DefectFacts, Example, Facts, Ran, Reach
@@ -60,12 +60,13 @@ class Pieces:
         if ran.error:
             text = self.say("raises {error}", error=code_span(ran.error.type))
         elif ran.value is None:
-            text = self.say("no such call")
+            text = self.say("no result") if ran.verdict in FAILURES else self.say("no such call")
         else:
             text = code_span(values.shown(ran.value, digits))
-        if ran.verdict in ("unexplained", "crashed", "failed"):
-            return self.say("{outcome} (**not as declared**)", outcome=text)
-        return text
+        return self.doubted(text) if ran.verdict in FAILURES else text
+
+    def doubted(self, text: str) -> str:
+        return self.say("{outcome} (**not as declared**)", outcome=text)
 
     def inputs(self, case: CaseRecord) -> str:
         lines = [

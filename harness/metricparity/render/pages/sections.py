@@ -34,6 +34,29 @@ class Sections(Pieces):
     def is_lead(self, example: Example) -> bool:
         return self.study.lead is not None and example.case.id == self.study.lead.case.id
 
+    def doubt(self) -> Iterator[str]:
+        calls = (
+            f"{self.title(ran.library)} {escaped(ran.version)} {code_span(ran.label or '')}".strip()
+            for ran in self.study.surprises
+        )
+        if listed := self.listed(dict.fromkeys(calls)):
+            yield self.say(
+                "**Do not rely on this page.** It rests on what each API is declared to do, and "
+                "these calls did otherwise when they ran: {calls}.",
+                calls=listed,
+            )
+
+    def outputs(self, example: Example) -> Iterator[str]:
+        """The inputs, and what each library's call gave."""
+        calls = in_order(example, self.libraries)
+        digits = digits_of(calls)
+        rows = (
+            [self.title(c.library), code_span(c.label or ""), self.outcome(c, digits)]
+            for c in calls
+        )
+        yield self.inputs(example.case)
+        yield table([self.say("Library"), *self.call_and_output()], rows)
+
     def formula(self) -> str:
         return self.labelled(f"**{self.say('Formula')}**", self.tell(self.metric.formula))
 
@@ -156,15 +179,8 @@ class Sections(Pieces):
             yield f"## {self.say('Defects')}"
         for defect in listed:
             if example := shown.get(defect.id):
-                calls = in_order(example, self.libraries)
                 yield self.defect_line(defect)
-                yield self.inputs(example.case)
-                digits = digits_of(calls)
-                rows = (
-                    [self.title(c.library), code_span(c.label or ""), self.outcome(c, digits)]
-                    for c in calls
-                )
-                yield table([self.say("Library"), *self.call_and_output()], rows)
+                yield from self.outputs(example)
         if rest := [defect for defect in listed if defect.id not in shown]:
             yield "\n".join(f"- {self.defect_line(defect)}" for defect in rest)
 

@@ -17,14 +17,10 @@ def status_of(words: Words, status: Status) -> str:
     }[status]
 
 
-def standings_of(metric: MetricFacts, source: str, target: str) -> list[Standing]:
-    return [s for s in metric.standings if (s.library, s.target) == (source, target)]
-
-
 class PairIndex(Pieces):
     def blocks(self, source: str, target: str) -> Iterator[str]:
         names = {"source": self.title(source), "target": self.title(target)}
-        found = [(m, s) for m in self.facts.metrics for s in standings_of(m, source, target)]
+        found = [(m, s) for m in self.facts.metrics for s in m.standings_of(source, target)]
         counts = Counter(standing.status for _, standing in found)
         yield "# " + self.say("From {source} to {target}", **names)
         yield self.say(
@@ -53,9 +49,10 @@ class PairIndex(Pieces):
 
     def _row(self, metric: MetricFacts, standing: Standing) -> list[str]:
         verdict = status_of(self.words, standing.status)
-        pair = {standing.library, standing.target}
-        leads = (study.lead for study in metric.pairs if set(study.libraries) == pair)
-        recipe = (lead := next(leads, None)) and lead.recipe_in(standing.target)
+        study = metric.study_of(standing.library, standing.target)
+        if study and study.surprises:
+            verdict = self.doubted(verdict)
+        recipe = study and study.lead and study.lead.recipe_in(standing.target)
         counterparts = self.listed(map(code_span, standing.counterparts))
         if not counterparts and recipe and recipe.api:
             counterparts = self.say("a recipe, through {api}", api=code_span(recipe.api))
