@@ -22,6 +22,11 @@ def test_queries_keep_their_order_and_short_ones_are_padded(tmp_path):
     assert given.sample_weight.tolist() == [2, 1]
 
 
+def test_long_ids_stay_apart(tmp_path):
+    run = RUN.replace("\na,", f"\n{2**60},").replace("\nb,", f"\n{2**60 + 1},")
+    assert read_data(written(tmp_path, run), DataFlags(query="qid")).given.y_true.shape == (2, 3)
+
+
 def test_compare_takes_the_usual_metrics_of_rankings(tmp_path):
     run = compare(written(tmp_path, RUN), query="qid", lib="reference")
     values = {case.id: case.value for case in run.cases}

@@ -10,7 +10,7 @@ import pytest
 from metricparity.errors import InputError
 from metricparity.model.definition import InputKind
 from metricparity.reference.metrics import METRICS
-from metricparity.tables import DataFlags, read_data
+from metricparity.tables import DataFlags, data_from, read_data
 
 CLEAN = "id,actual,prob,note\n1,1,0.75,café\n2,0,0.125,b\n3,1,0.25,c\n"
 TRUTH, SCORES = [1, 0, 1], [0.75, 0.125, 0.25]
@@ -53,6 +53,8 @@ def arrays(data):
         CLEAN.removeprefix("id"),
         "Predictions of the model\n\n" + CLEAN,
         "Title,,,\n" + CLEAN,
+        ",,actual,prob\na,1,1,0.75\na,2,0,0.125\nb,1,1,0.25\n",
+        pytest.param(CLEAN.replace("café", "long " * 40_000), id="a document in a cell"),
         "# actual prob\n1 0.75\n0 0.125\n1 0.25\n",
         *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252", "gbk")),
     ],
@@ -124,6 +126,21 @@ def test_a_second_file_is_matched_by_id_and_stray_quotes_swallow_no_row(read):
     assert set(data.hashes) == {"predictions", "truth"}
 
 
+@pytest.mark.parametrize(
+    ("predictions", "truth"),
+    [
+        ("index,id,pred\n0,a,1\n1,b,0\n", "index,id,label\n0,b,0\n1,a,1\n"),
+        ("index,id,pred\n0,a,1\n1,b,0\n", "index,id,label\n1,a,1\n0,b,0\n"),
+        ("q_id,doc,pred\n1,a,1\n1,b,0\n", "q_id,doc,label\n1,b,0\n1,a,1\n"),
+        (f"id,pred\n{2**60},1\n{2**60 + 1},0\n", f"id,label\n{2**60 + 1},0\n{2**60},1\n"),
+        (",pred\n0,1\n1,0\n", ",label\n7,1\n0,0\n"),
+        ("pred\r\r\n1\r\r\n0\r\r\n", "label\n1\n0\n\n\n"),
+    ],
+)
+def test_the_rows_of_two_files_meet(read, predictions, truth):
+    assert arrays(read(predictions, truth=truth)) == ([1, 0], [1, 0])
+
+
 def test_text_stays_text_and_an_empty_line_is_a_row(read):
     data = read("1, 2\n\n007\n", "p.txt", truth="one two\nnone\n7\n", kind=TEXT)
     assert arrays(data) == (["one two", "none", "7"], ["1, 2", "", "007"])
@@ -151,10 +168,27 @@ LONG = "actual,pred,note\n" + "1,1,a\n" * 500
         (LONG + "1,,a\n", {}, "line 502, column 'pred': the cell is empty"),
         (LONG + "1,0,5,a\n", {}, "line 502: there are 4 cells"),
         (LONG + '1,1,"open\n0,1,a\n', {}, "line 502: unexpected end of data"),
+        (LONG + '1,1,"so\n1,0,a\n1,1,"to\n', {}, "line 502: ',' expected"),
         (LONG + LONG, {}, "line 502, column 'actual': the header comes again"),
         (LONG + "1,O,a\n", {}, "'O' stands among numbers"),
         ("actual;pred\n1,234;2\n5;6\n", {}, "may mark decimals or thousands"),
         ("actual;pred\n1.234;1234,5\n5;6\n", {}, "may mark thousands"),
+        ("actual;pred\n1.234;1234,5\n;\n5;6\n", {}, "may mark thousands"),
+        ("label,prob_neg\n1,0.1\n0,0.8\n", {}, "--classes 1,0"),
+        ("y,p_dog,p_cat\ndog,0.9,0.1\n", {"classes": ["cat", "dog"]}, "is 'dog,cat'"),
+        ("y,p_dog\ndog,0.9\ncat,0.1\n", {"classes": ["dog", "cat"]}, "is 'cat,dog'"),
+        ("ref_id,label,pred\n11,1,1\n", {}, "may be 'ref_id', 'label'"),
+        (CLEAN + "mean,0.6,0.4,\nstd,0.5,0.3,\n", {}, "the row 'std' seems to sum up"),
+        (CLEAN, {"task": "classification"}, "unknown task"),
+        ('{"y": "a", "pred": {"label": "a"}}\n' * 2, {"name": "p.jsonl"}, "is not one label"),
+        ("pred\n1\n\n0\n1\n", {"truth": "label\n1\n0\n1\n"}, "line 3, column 'pred'"),
+        ('pred\n1\n""\n0\n', {"truth": "label\n1\n0\n"}, "the cell is empty"),
+        ("fox\ncat\n", {"truth": "owl\ncat\n"}, "'owl', which may be a header or a row"),
+        ("0\n0.9\n0.2\n", {"truth": "0\n1\n0\n"}, "the header that pandas gives"),
+        ("file,pred\na,1\nb,0\nc,1\n", {"truth": "file,y\nb,0\na,1\nd,1\n"}, "'c' is not in"),
+        ("day,pred\na,1\na,0\nb,1\n", {"truth": "day,y\nb,0\na,1\na,1\n"}, "'a' comes twice"),
+        (",pred\n0,1\n1,0\n", {"truth": ",label\n1,1\n0,0\n"}, "may have been reset"),
+        ("a,b,pred\n1,1,0\n", {"truth": "a,b,y\n1,1,0\n", "key": "a,b"}, "names one column"),
         ("actual,prob_lr,prob_rf\n1,0.9,0.8\n0,0.2,0.3\n", {}, "may be 'prob_lr', 'prob_rf'"),
         ("actual,score_0,score_1\n1,0.9,0.8\n0,0.2,0.3\n", {}, "--pred COL"),
         ("label,score\n1,0.9\n0,0.8\n", {}, "may be the confidence"),
@@ -176,3 +210,95 @@ LONG = "actual,pred,note\n" + "1,1,a\n" * 500
 def test_what_is_ambiguous_or_broken_is_refused(read, content, flags, message):
     with pytest.raises(InputError, match=re.escape(message)):
         read(content, **flags)
+
+
+def workbook(path, *sheets):
+    book = openpyxl.Workbook()
+    for number, rows in enumerate(sheets):
+        sheet = book.create_sheet(f"run {number}")
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_workbook_loses_no_text_no_row_and_no_sheet(read, tmp_path):
+    workbook(tmp_path / "p.xlsx", [["ref", "hyp"], ["version 2.0", 2.0]])
+    data = read(None, "p.xlsx", kind=TEXT)
+    assert arrays(data) == (["version 2.0"], ["2"])
+    assert data.notes == ("The sheet 'run 0' was read.",)
+    workbook(tmp_path / "p.xlsx", [["actual", "pred"], [1, 1], ["#N/A", "#DIV/0!"], [0, 0]])
+    with pytest.raises(InputError, match=r"row 3.*#N/A"):
+        read(None, "p.xlsx")
+    workbook(tmp_path / "p.xlsx", [["pred"], [1], [0]], [["pred"], [0], [0]])
+    with pytest.raises(InputError, match="several sheets"):
+        read(None, "p.xlsx", truth="label\n1\n0\n")
+
+
+RECORDS = [{"actual": true, "prob": score} for true, score in zip(TRUTH, SCORES, strict=True)]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"actual": dict(enumerate(TRUTH)), "prob": dict(reversed([*enumerate(SCORES)]))},
+        dict(enumerate(RECORDS)),
+        {"model": "forest", "results": RECORDS},
+    ],
+)
+def test_json_as_pandas_and_scripts_write_it(read, document):
+    assert arrays(read(json.dumps(document), "p.json")) == (TRUTH, SCORES)
+
+
+@pytest.mark.parametrize(
+    ("names", "flags"),
+    [
+        ("prob_True,prob_False", {}),
+        ("p_pos,p_neg", {}),
+        ("p1,p0", {"classes": 2}),
+        ("prob_1,prob_-1", {}),
+    ],
+)
+def test_the_positive_column_may_stand_first(read, names, flags):
+    negative = -1 if "-1" in names else 0
+    data = read(f"actual,{names}\n1,0.9,0.1\n{negative},0.2,0.8\n", **flags)
+    assert arrays(data)[1] == [[0.1, 0.9], [0.8, 0.2]]
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "classes"),
+    [
+        ("prob", "MB", None),
+        ("prob_M", "MB", ("B", "M")),
+        ("prob_not_spam", ("ham", "spam"), None),
+        ("probNotSpam", ("not spam", "spam"), ("spam", "not spam")),
+    ],
+)
+def test_only_whole_words_tell_whose_score_it_is(read, name, labels, classes):
+    assert read("actual,{}\n{},0.9\n{},0.1\n".format(name, *labels)).given.classes == classes
+
+
+def test_listed_columns_keep_their_order(read):
+    data = read("y2,y1,a,b\n1.5,7,1.5,7\n", true="y2,y1", pred="a,b")
+    assert arrays(data) == ([[1.5, 7]], [[1.5, 7]])
+
+
+def test_the_statement_tells_of_what_looks_amiss(read):
+    assert read("actual,pred\npos,LABEL_1\n").notes == ("No predicted label occurs in the truth.",)
+    unused = read("actual,pred,score\n1,1,0.9\n0,0,0.95\n1,0,0.6\n1,1,0.7\n")
+    assert "'score' were not used" in unused.notes[0]
+
+
+def test_columns_in_memory_are_taken_as_they_are():
+    def taken(predicted, **flags):
+        return data_from(["a", "b"], predicted, None, DataFlags(**flags)).given.y_pred.tolist()
+
+    assert taken([b"a", bytearray(b"b")]) == ["a", "b"]
+    assert taken(["a ", "b"], classes=["a", "a ", "b"]) == ["a ", "b"]
+    for predicted, flags, message in (
+        (["a ", "b"], {}, "spaces"),
+        (np.ma.array(np.eye(2), mask=np.eye(2)), {}, "empty value"),
+        (["a", "b"], {"weight": "w"}, "`sample_weight`"),
+    ):
+        with pytest.raises(InputError, match=message):
+            taken(predicted, **flags)

@@ -51,6 +51,11 @@ def test_an_empty_line_is_an_empty_sentence(read):
     assert read("hyp.txt", "\nb\n\n", "a\n\nc\n") == (("", ("a",)), ("b", ("",)), ("", ("c",)))
 
 
+def test_a_space_at_the_start_is_kept_unless_all_cells_are_padded(read):
+    assert read("p.csv", "hyp,ref\n a, a\n") == ((" a", (" a",)),)
+    assert read("p.csv", 'hyp, ref\na, "b, c"\n') == (("a", ("b, c",)),)
+
+
 def test_an_empty_cell_is_no_reference(read):
     assert read("p.csv", "hyp,ref_1,ref_2\nx,a,\ny,,\n") == (("x", ("a",)), ("y", ("",)))
 

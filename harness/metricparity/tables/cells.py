@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from metricparity.model.inputs import Array
 from metricparity.tables.table import Cells, Table
 
 DECIMAL_COMMAS = "Commas in numbers were read as decimal marks."
+EXACT = 2**53
+"""From here on, a float does not hold every whole number."""
 
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
@@ -40,6 +42,22 @@ def column(table: Table, name: str, labels: Collection[str] = ()) -> Array:
     return as_array(raw, f"{name!r} in {table.title}", masks=True)
 
 
+def ids(table: Table, name: str) -> list[str]:
+    """A column that only tells rows apart. It is text, so that no digit is lost."""
+    raw = table.raw(name)
+    values = raw.values if isinstance(raw, Cells) else np.atleast_1d(raw).tolist()
+    texts = ["" if value is None else str(value).strip().removesuffix(".0") for value in values]
+    return [texts[code] for code in raw.codes.tolist()] if isinstance(raw, Cells) else texts
+
+
+def query_ids(table: Table, name: str) -> Array:
+    queries = ids(table, name)
+    for query in dict.fromkeys(queries):
+        if _MISSING.fullmatch(query):
+            raise table.problem(name, queries.index(query), f"the query is missing. {_MEND}")
+    return np.array(queries)
+
+
 class _Parser:
     def __init__(self, table: Table, name: str, cells: Cells) -> None:
         self._table, self._name, self._cells = table, name, cells
@@ -56,14 +74,18 @@ class _Parser:
         if isinstance(values[0], list | tuple | np.ndarray):
             rows = [row.tolist() if np.ma.is_masked(row) else row for row in values]
             return as_array(rows, f"{self._name!r} in {self._table.title}")
-        words = [unicodedata.normalize("NFC", str(value)).strip() for value in values]
+        for position, value in enumerate(values):
+            if isinstance(value, Mapping | list | tuple | np.ndarray):
+                raise self._problem(position, f"{quoted(value)} is not one label or number.")
+        as_given = self._table.typed and all(isinstance(value, str) for value in values)
+        words = list(map(str, values))
+        if not as_given:
+            words = [unicodedata.normalize("NFC", word).strip() for word in words]
         if all(word.startswith("[") and word.endswith("]") for word in words):
             return self._lists(words)
         if labels and set(words) <= set(labels):
             return np.array(words)
-        if not self._table.typed or not all(isinstance(value, str) for value in values):
-            return self._numbers_or_labels(words)
-        return self._labels(words)
+        return self._labels(words) if as_given else self._numbers_or_labels(words)
 
     def _numbers_or_labels(self, words: list[str]) -> Array:
         numerals = [_TRUTH_VALUES.get(word.lower(), word).replace("\u2212", "-") for word in words]
@@ -84,7 +106,7 @@ class _Parser:
 
     def _labels(self, words: list[str]) -> Array:
         for position, word in enumerate(words):
-            if _MISSING.fullmatch(word):
+            if _MISSING.fullmatch(word.strip()):
                 found = f"{quoted(word)} stands for no value" if word else "the cell is empty"
                 label = " If it is a label, list all labels with --classes." if word else ""
                 raise self._problem(position, f"{found}. {_MEND}{label}")

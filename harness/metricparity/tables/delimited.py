@@ -12,12 +12,13 @@ from typing import Any, TextIO
 import numpy as np
 
 from metricparity.errors import InputError
-from metricparity.tables.cells import is_number
+from metricparity.tables.cells import EXACT, is_number
 from metricparity.tables.grid import HEAD, Grid, Line
 from metricparity.tables.table import Cells, Raw, Table
 
 # A comma may also be a decimal mark, so on a tie the others win.
 _DELIMITERS = "\t;|,"
+_LONGEST_CELL = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class _Text:
     opened: Callable[[], TextIO]
     delimiter: str = ","
     quoted: bool = True
+    padded: bool = True
+    """Whether spaces after a delimiter are layout, and no part of the cell."""
 
     def lines(self, strict: bool = True) -> Iterator[Line]:
         if self.delimiter == " ":
@@ -35,7 +38,7 @@ class _Text:
             self.opened(),
             delimiter=self.delimiter,
             quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
-            skipinitialspace=True,
+            skipinitialspace=self.padded,
             strict=strict,
         )
         done = 0
@@ -64,7 +67,12 @@ class _Text:
 
 
 def delimited_table(title: str, opened: Callable[[], TextIO], as_text: bool) -> Table:
+    csv.field_size_limit(_LONGEST_CELL)  # A column may hold whole documents.
     text = _dialect(_Text(title, opened))
+    if as_text:  # A sentence may start with a space, and an exact match tells.
+        split = [line for line in islice(opened(), HEAD) if text.delimiter in line]
+        spaced = all(f"{text.delimiter} " in line for line in split)
+        text = replace(text, padded=bool(split) and spaced)
     grid = Grid.of(title, text.lines, "line")
     if not as_text:
         grid.refuse_summary(text.last_row())
@@ -130,31 +138,19 @@ def _in_bulk(text: _Text, grid: Grid, positions: list[int]) -> list[Raw]:
             ndmin=1,
         )
     odd = (not cell.strip() or '"' in cell for seen in codes.values() for cell in seen)
-    if any(odd) or _leaves_a_quote_open(text):
-        raise ValueError
     columns = {position: np.ascontiguousarray(rows[str(position)]) for position in positions}
+    rounded = (max(column.max(), -column.min()) >= EXACT for column in columns.values())
+    if any(odd) or any(rounded) or _may_have_lost_rows(text, grid, len(rows)):
+        raise ValueError
     return [Cells(list(codes[p]), columns[p]) if p in codes else columns[p] for p in positions]
 
 
-def _leaves_a_quote_open(text: _Text) -> bool:
-    """NumPy would take the rest of the file for one cell."""
-    return text.quoted and sum(c.count('"') for c in text.chunks() if '"' in c) % 2 == 1
-
-
-def opener(content: bytes, title: str) -> Callable[[], TextIO]:
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
-    # Bytes that are valid UTF-8 are UTF-8, even if they would make likelier text as Shift JIS.
-    match = min(matches, key=lambda one: one.encoding != "utf_8", default=None)
-    if match is None:
-        raise InputError(f"{title} is not text in a known encoding. Save it as UTF-8 CSV.")
-    encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
-    return lambda: io.TextIOWrapper(io.BytesIO(content), encoding)
-
-
-# Among all that Python knows, a short file is too often taken for an exotic one.
-_ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949", "cp950", "latin_1"),
-]
+def _may_have_lost_rows(text: _Text, grid: Grid, rows: int) -> bool:
+    """NumPy skips blank lines, and takes all lines between two stray quotes for one cell."""
+    if not (grid.blanks_count or (text.quoted and any('"' in chunk for chunk in text.chunks()))):
+        return False
+    breaks, last = 0, ""
+    for last in text.chunks():
+        breaks += last.count("\n")
+    blank_end = len(last) - len(last.rstrip("\n"))
+    return grid.start + rows != breaks - blank_end + 1

@@ -2,26 +2,31 @@
 
 import hashlib
 import io
-import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 import numpy as np
 
 from metricparity.errors import InputError, choose
-from metricparity.tables.delimited import delimited_table, opener
+from metricparity.tables.delimited import delimited_table
 from metricparity.tables.grid import Grid
 from metricparity.tables.memory import raw_column, table_of
-from metricparity.tables.table import Cells, Raw, Table
+from metricparity.tables.records import json_table
+from metricparity.tables.table import Raw, Table
 from metricparity.tables.texts import LINES
 
 MAX_BYTES = 4 * 2**30
 _SHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _PACKED = (".gz", ".zip", ".bz2", ".xz", ".zst")
 _PICKLES = (".pkl", ".pickle", ".pt", ".pth", ".joblib")
+# Among all that Python knows, a short file is too often taken for an exotic one.
+_ENCODINGS = [
+    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1252", "cp1250", "cp1251", "gb18030", "cp932", "cp949", "cp950", "latin_1"),
+]
 
 
 def open_table(path: Path, sheet: str | None, as_text: bool) -> Table:
@@ -32,14 +37,14 @@ def open_table(path: Path, sheet: str | None, as_text: bool) -> Table:
     elif ending in (".parquet", ".pq"):
         table = _parquet(title, path)
     elif ending in _SHEETS:
-        table = _spreadsheet(title, content, sheet)
+        table = _spreadsheet(title, content, sheet, as_text)
     elif ending in (".jsonl", ".ndjson", ".json"):
-        table = _json(title, opener(content, title))
+        table = json_table(title, _opener(content, title))
     elif as_text and ending not in (".csv", ".tsv"):
-        lines = [line.removesuffix("\n") for line in opener(content, title)()]
+        lines = [line.removesuffix("\n") for line in _opener(content, title)()]
         table = table_of({LINES: lines}, title)
     else:
-        table = delimited_table(title, opener(content, title), as_text)
+        table = delimited_table(title, _opener(content, title), as_text)
     table.sha256 = hashlib.sha256(content).hexdigest()
     return table
 
@@ -58,6 +63,18 @@ def _content(path: Path) -> bytes:
     if not content:
         raise InputError(f"{path} is empty.")
     return content
+
+
+def _opener(content: bytes, title: str) -> Callable[[], TextIO]:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    # Bytes that are valid UTF-8 are UTF-8, even if they would make likelier text as Shift JIS.
+    match = min(matches, key=lambda one: one.encoding != "utf_8", default=None)
+    if match is None:
+        raise InputError(f"{title} is not text in a known encoding. Save it as UTF-8 CSV.")
+    encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+    return lambda: io.TextIOWrapper(io.BytesIO(content), encoding)
 
 
 @contextmanager
@@ -108,60 +125,27 @@ def _parquet(title: str, path: Path) -> Table:
     return Table(title=title, names=list(relation.columns), fetch=fetch)
 
 
-def _spreadsheet(title: str, content: bytes, sheet: str | None) -> Table:
-    from python_calamine import CalamineWorkbook
+def _spreadsheet(title: str, content: bytes, sheet: str | None, as_text: bool) -> Table:
+    from python_calamine import CalamineWorkbook, CellError
+
+    def written(cell: object) -> str:
+        if isinstance(cell, CellError):
+            return cell.value
+        return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
     with _reading(title, "a spreadsheet"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [choose(sheet, book.sheet_names, "sheet")] if sheet else book.sheet_names
-        sheets = {name: book.get_sheet_by_name(name) for name in names}
-        tabular = [name for name in names if min(sheets[name].height, sheets[name].width) > 1]
-        if len(tabular) > 1:
-            raise InputError(f"{title} has several sheets. Give --sheet one of {tabular}.")
-        name = tabular[0] if tabular else max(names, key=lambda name: sheets[name].height)
-        cells = sheets[name].to_python(skip_empty_area=False)
-    rows = [[str(cell).removesuffix(".0") for cell in row] for row in cells]
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
+        tall = [name for name in names if sheets[name].height > 1]
+        likely = [name for name in tall if sheets[name].width > 1] or tall or names[:1]
+        if len(likely) > 1:
+            raise InputError(f"{title} has several sheets. Give --sheet one of {likely}.")
+        cells = sheets[likely[0]].to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [list(map(written, row)) for row in cells]
     grid = Grid.of(title, lambda: enumerate(rows, 1), "row")
-    grid.refuse_summary(rows[-1])
-    return grid.table()
-
-
-def _json(title: str, opened: Callable[[], TextIO]) -> Table:
-    """A record on each line, a list of records, or a mapping of columns."""
-    numbers: list[int] = []
-    try:
-        records = json.load(opened())
-    except (ValueError, RecursionError):
-        records = []
-        for number, line in enumerate(opened(), 1):
-            if line.strip():
-                records.append(_record(line, f"{title}, line {number}"))
-                numbers.append(number)
-    if isinstance(records, Mapping) and any(isinstance(v, list) for v in records.values()):
-        table = table_of({k: v for k, v in records.items() if isinstance(v, list)}, title)
-    elif isinstance(records, list) and not any(isinstance(row, Mapping) for row in records):
-        table = table_of({"values": records}, title)
-    else:
-        table = _of_records(title, records if isinstance(records, list) else [records])
-    if numbers:
-        table.place = lambda row: f"line {numbers[row]}"
-    table.typed = False
+    if not as_text:
+        grid.refuse_summary(rows[-1])
+    table = grid.table()
+    table.notes += [f"The sheet {likely[0]!r} was read."] * (len(names) > 1)
     return table
-
-
-def _record(line: str, where: str) -> Any:
-    try:
-        return json.loads(line)
-    except (ValueError, RecursionError) as error:
-        cause = getattr(error, "msg", "it is too large or too deep")
-        raise InputError(f"{where} is not JSON: {cause}. Write one record on each line.") from None
-
-
-def _of_records(title: str, rows: list[Any]) -> Table:
-    records = [row if isinstance(row, dict) else {} for row in rows]
-    names = list(dict.fromkeys(name for record in records for name in record))
-
-    def fetch(positions: list[int]) -> list[Raw]:
-        return [Cells.of([record.get(names[p]) for record in records]) for p in positions]
-
-    return Table(title=title, names=names, fetch=fetch)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import dropwhile, islice, pairwise
 from statistics import median_high
 from typing import TypeAlias
 
@@ -16,7 +16,9 @@ HEAD = 200
 """The rows from which a file's layout is told."""
 
 _SUMMARY = re.compile(
-    r"((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|合计|总计|平均值?):?", re.IGNORECASE
+    r"((grand |sub)?totals?|sum|summe|gesamt|mean|average|avg|median|std|stdev|min|max|count"
+    r"|合计|总计|平均值?):?",
+    re.IGNORECASE,
 )
 
 Line: TypeAlias = tuple[int, Sequence[str]]
@@ -33,6 +35,9 @@ class Grid:
     start: int
     """The lines above the first row."""
     notes: list[str]
+    blanks_count: bool
+    """Whether a blank line between rows is an empty cell, as it is in a single column."""
+    sure_of_header: bool = True
 
     @classmethod
     def of(cls, title: str, lines: Callable[[], Iterable[Line]], unit: str) -> "Grid":
@@ -43,15 +48,28 @@ class Grid:
         top = _top(rows)
         first, below = rows[top], rows[top + 1 :]
         notes = [f"The title above {unit} {head[top][0]} was skipped."] * bool(top)
+        numbers = [number for number, _ in head[top:]]
+        double_spaced = len(numbers) > 2 and all(b - a == 2 for a, b in pairwise(numbers))
+        single = len({n for row in rows[top:] for n, cell in enumerate(row) if cell}) == 1
+        blanks_count = single and not double_spaced
         if _is_header(first, below):
             names = [name.lstrip("# ") or f"column {n}" for n, name in enumerate(first, 1)]
-            return cls(title, lines, unit, names, head[top][0], notes)
+            sure = not single or all(is_number("".join(row)) for row in below)
+            return cls(title, lines, unit, names, numbers[0], notes, blanks_count, sure)
         notes.append("There is no header, so the columns are called 1, 2, ...")
+        if first == [str(number) for number in range(len(first))]:
+            if below and not any("".join(row).isdecimal() for row in below):
+                raise InputError(
+                    f"{title}, {unit} {numbers[0]}: this may be a row, or the header that pandas "
+                    "gives columns without names. Give the file a header with names."
+                )
+            notes.append("If pandas numbered the columns in a first line, that counts as a row.")
         names = [str(number) for number in range(1, len(first) + 1)]
-        return cls(title, lines, unit, names, head[top - 1][0] if top else 0, notes)
+        return cls(title, lines, unit, names, numbers[0] - 1, notes, blanks_count)
 
     def rows(self) -> Iterator[Line]:
-        return (line for line in _filled(self.lines()) if line[0] > self.start)
+        below = (line for line in self.lines() if line[0] > self.start)
+        return _without_blank_end(below) if self.blanks_count else _filled(below)
 
     def fetch(self, positions: list[int]) -> list[Raw]:
         width = len(self.names)
@@ -87,6 +105,7 @@ class Grid:
             fetch=fetch or self.fetch,
             place=self.place,
             typed=False,
+            sure_of_header=self.sure_of_header,
             notes=self.notes,
         )
 
@@ -95,16 +114,26 @@ def _filled(lines: Iterable[Line]) -> Iterator[Line]:
     return (line for line in lines if "".join(line[1]).strip())
 
 
+def _without_blank_end(lines: Iterable[Line]) -> Iterator[Line]:
+    held: list[Line] = []
+    for line in lines:
+        held.append(line)
+        if "".join(line[1]).strip():
+            yield from held
+            held.clear()
+
+
 def _top(rows: list[list[str]]) -> int:
     """The position of the header, or else of the first row. What stands above it is a title."""
     counts = [sum(map(bool, row)) for row in rows]
     usual = median_high(counts)
-    # pandas leaves the first cell of its header empty.
     enough = max(min(2, usual), usual - 1)
     top = next(
         n
         for n, row in enumerate(rows)
-        if counts[n] >= enough or all(is_number(cell) for cell in row if cell)
+        if counts[n] >= enough
+        or all(is_number(cell) for cell in row if cell)
+        or (_follows_an_index(row) and not _follows_an_index(rows[-1]))
     )
     for position, row in enumerate(rows[top : top + 10], top):
         if _names_both(row) and counts[position] >= enough:
@@ -112,6 +141,11 @@ def _top(rows: list[list[str]]) -> int:
         if counts[position] >= usual and any(map(is_number, row)):
             break
     return top
+
+
+def _follows_an_index(row: list[str]) -> bool:
+    """pandas leaves the cells above its index empty."""
+    return not row[0] and all(dropwhile(lambda cell: not cell, row))
 
 
 def _names_both(row: list[str]) -> bool:

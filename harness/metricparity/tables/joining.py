@@ -1,13 +1,96 @@
 """Matches the rows of a file of predictions with those of a file of truth."""
 
+from collections import Counter
 from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from metricparity.errors import InputError, quoted
 from metricparity.model.inputs import Array
-from metricparity.tables.naming import folded, named, role_of, with_role
-from metricparity.tables.table import Cells, Table
+from metricparity.tables.cells import ids
+from metricparity.tables.naming import folded, is_unnamed, named, role_of
+from metricparity.tables.table import Table
+
+
+@dataclass(frozen=True)
+class _Column:
+    table: Table
+    name: str
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return ids(self.table, self.name)
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(self.ids)
+
+    @property
+    def is_unique(self) -> bool:
+        return len(self.counts) == len(self.ids)
+
+    @property
+    def numbers_rows(self) -> bool:
+        """Such a column may have been made anew after the rows were moved."""
+        return any(all(one == str(n) for n, one in enumerate(self.ids, start)) for start in (0, 1))
+
+    @property
+    def is_shuffled(self) -> bool:
+        """Whether these are row numbers, but not in order."""
+        if not all(one.isdecimal() and len(one) < 12 for one in self.ids):
+            return False
+        numbers = list(map(int, self.ids))
+        complete = self.is_unique and len(numbers) >= max(numbers, default=0)
+        return complete and numbers != sorted(numbers)
+
+
+@dataclass(frozen=True)
+class _Link:
+    """A column of the predictions and one of the truth that may hold the same ids."""
+
+    ours: _Column
+    theirs: _Column
+
+    @property
+    def is_declared(self) -> bool:
+        name = self.ours.name
+        return role_of(name) == "key" and folded(name) == folded(self.theirs.name)
+
+    @property
+    def is_likely(self) -> bool:
+        if self.is_declared or self.ours.counts == self.theirs.counts:
+            return True
+        shared = len(self.ours.counts.keys() & self.theirs.counts.keys())
+        return not is_unnamed(self.ours.name) and shared * 2 > len(self.ours.ids)
+
+    @property
+    def is_one_to_one(self) -> bool:
+        return self.ours.is_unique and self.ours.counts == self.theirs.counts
+
+    def rank(self) -> tuple[bool, ...]:
+        """Real ids first. Then what shows that the rows do not pair up in order."""
+        real = self.is_one_to_one and not (self.ours.numbers_rows or self.theirs.numbers_rows)
+        in_order = self.ours.ids == self.theirs.ids
+        return not real, in_order, not self.is_one_to_one, not self.is_declared
+
+    def order(self) -> Array | None:
+        if self.ours.ids == self.theirs.ids:
+            return None
+        for one, other in ((self.ours, self.theirs), (self.theirs, self.ours)):
+            for row, id_ in enumerate(one.ids):
+                if one.counts[id_] > 1 or id_ not in other.counts:
+                    absent = f"is not in {other.table.title}"
+                    fault = "comes twice" if id_ in other.counts else absent
+                    raise one.table.problem(
+                        one.name,
+                        row,
+                        f"{quoted(id_)} {fault}, so the rows cannot be matched. Give both files "
+                        "the same rows, another --key, or --key none to pair them as they stand.",
+                    )
+        rows = {id_: row for row, id_ in enumerate(self.theirs.ids)}
+        return np.array([rows[id_] for id_ in self.ours.ids])
 
 
 def truth_order(
@@ -16,71 +99,42 @@ def truth_order(
     """The row of the truth for each prediction, or None to pair them in order; and a note."""
     if key and key.lower() == "none":
         return None, "The two files' rows were paired in order."
-    for ours, theirs, certain in _pairs(table, truth, key, taken):
-        left, right = _ids(table, ours), _ids(truth, theirs)
-        if certain or (_repeated(left) is None and set(left) == set(right)):
-            order = _matched(table, truth, (ours, theirs), left, right)
-            return order, f"The two files' rows were matched by {ours!r}."
-    for one in (table, truth):
-        for name in with_role(one.names, "key"):
-            if _is_shuffled(_ids(one, name)):
-                raise InputError(
-                    f"the {name!r} of {one.title} is out of order, and the other file has no such "
-                    "column. Add it there, or give --key none to pair the rows as they stand."
-                )
-    return None, "The two files share no ids, so their rows were paired in order."
+    link = _named_link(table, truth, key) if key else _best_link(table, truth, taken)
+    if link is None:
+        return None, "The two files share no ids, so their rows were paired in order."
+    return link.order(), f"The two files' rows were matched by {link.ours.name!r}."
 
 
-def _pairs(
-    table: Table, truth: Table, key: str | None, taken: Collection[str]
-) -> list[tuple[str, str, bool]]:
-    """Columns that may hold the same ids, and whether they are known to."""
-    if key:
-        ours, theirs = (named(key, one.names, "--key", one.title)[0] for one in (table, truth))
-        return [(ours, theirs, True)]
-    free = [(a, b) for a in table.names for b in truth.names if a not in taken and b not in taken]
-    same = [(a, b, role_of(a) == "key") for a, b in free if folded(a) == folded(b)]
-    alike = [(a, b, False) for a, b in free if role_of(a) == role_of(b) == "key"]
-    # A column without a name is a data frame's index, which may have been reset.
-    return sorted(same + alike, key=lambda pair: (not pair[2], pair[0].startswith("column ")))
+def _named_link(table: Table, truth: Table, key: str) -> _Link:
+    ours, theirs = (named(key, one.names, "--key", one.title) for one in (table, truth))
+    if len(ours) > 1:
+        raise InputError(f"--key names one column, not {len(ours)}. Join them into one.")
+    return _Link(_Column(table, ours[0]), _Column(truth, theirs[0]))
 
 
-def _ids(table: Table, name: str) -> list[str]:
-    raw = table.raw(name)
-    values = raw.values if isinstance(raw, Cells) else raw.tolist()
-    texts = [str(value).strip().removesuffix(".0") for value in values]
-    return [texts[code] for code in raw.codes.tolist()] if isinstance(raw, Cells) else texts
-
-
-def _repeated(ids: list[str]) -> int | None:
-    first: dict[str, int] = {}
-    return next((row for row, one in enumerate(ids) if first.setdefault(one, row) != row), None)
-
-
-def _is_shuffled(ids: list[str]) -> bool:
-    """Whether these are row numbers, but not in order."""
-    if not all(one.isdecimal() and len(one) < 12 for one in ids):
-        return False
-    numbers = list(map(int, ids))
-    return len(set(numbers)) == len(ids) >= max(numbers, default=0) and numbers != sorted(numbers)
-
-
-def _matched(
-    table: Table, truth: Table, names: tuple[str, str], left: list[str], right: list[str]
-) -> Array | None:
-    if left == right:
-        return None
-    sides = ((table, names[0], left, truth, right), (truth, names[1], right, table, left))
-    for one, name, ids, other, others in sides:
-        if (row := _repeated(ids)) is not None:
-            raise one.problem(name, row, f"{quoted(ids[row])} comes twice. Give another --key.")
-        known = set(others)
-        if (row := next((n for n, id_ in enumerate(ids) if id_ not in known), None)) is not None:
-            raise one.problem(
-                name,
-                row,
-                f"{quoted(ids[row])} is not in {other.title}. Give both files the same rows, or "
-                "--key none to pair them as they stand.",
+def _best_link(table: Table, truth: Table, taken: Collection[str]) -> _Link | None:
+    ours, theirs = ([_Column(t, n) for n in t.names if n not in taken] for t in (table, truth))
+    links = [
+        _Link(a, b)
+        for a in ours
+        for b in theirs
+        if folded(a.name) == folded(b.name) or role_of(a.name) == role_of(b.name) == "key"
+    ]
+    table.load([link.ours.name for link in links])
+    truth.load([link.theirs.name for link in links])
+    best = min((link for link in links if link.is_likely), key=_Link.rank, default=None)
+    if best and is_unnamed(best.ours.name) and best.ours.numbers_rows != best.theirs.numbers_rows:
+        raise InputError(
+            "the index of one file is in order and that of the other is not, so one may have been "
+            f"reset. Give --key {best.ours.name!r} to match by it, or --key none to pair the rows "
+            "as they stand."
+        )
+    if best and (best.is_one_to_one or best.ours.ids != best.theirs.ids):
+        return best
+    for one in (*ours, *theirs):
+        if role_of(one.name) == "key" and one.is_shuffled:
+            raise InputError(
+                f"the {one.name!r} of {one.table.title} is out of order, and the other file has no "
+                "such column. Add it there, or give --key none to pair the rows as they stand."
             )
-    rows = {id_: row for row, id_ in enumerate(right)}
-    return np.array([rows[id_] for id_ in left])
+    return None

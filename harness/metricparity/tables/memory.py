@@ -24,7 +24,7 @@ def raw_column(values: Any) -> Raw:
     if isinstance(values, list | tuple):
         return _of_items([_untensored(item) for item in values])
     array = np.asanyarray(_untensored(values))
-    if array.ndim == 1 and (array.dtype.kind in "OT" or np.ma.is_masked(array)):
+    if (array.ndim == 1 and array.dtype.kind in "OT") or (array.ndim and np.ma.is_masked(array)):
         return _of_items(array.tolist())
     if array.dtype.kind == "S":
         return np.char.decode(array, errors="backslashreplace")
@@ -33,7 +33,11 @@ def raw_column(values: Any) -> Raw:
 
 def _of_items(items: list[Any]) -> Raw:
     numbers = all(isinstance(item, int | float | np.number | np.bool_) for item in items)
-    return np.array(items) if numbers else Cells.of(items)
+    return np.array(items) if numbers else Cells.of(list(map(_decoded, items)))
+
+
+def _decoded(item: Any) -> Any:
+    return item.decode(errors="backslashreplace") if isinstance(item, bytes | bytearray) else item
 
 
 def _untensored(values: Any) -> Any:

@@ -44,6 +44,17 @@ def role_of(name: str) -> Role | None:
     return next((role for role, known in _ROLES.items() if known & {*parts, folded(name)}), None)
 
 
+def says_only_truth(name: str) -> bool:
+    """`true_label` does. `ref_id` and `target_language` may be something else."""
+    known = _ROLES["true"] | _ROLES["label"]
+    return folded(name) in known or known.issuperset(words(name))
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether the header was empty, as that of a data frame's index is."""
+    return bool(re.fullmatch(r"(column|Unnamed:) \d+", name))
+
+
 def with_role(names: Sequence[str], role: Role) -> list[str]:
     return [name for name in names if role_of(name) == role]
 

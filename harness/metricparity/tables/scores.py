@@ -1,10 +1,11 @@
 """Tells which class each column of scores belongs to."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from metricparity.errors import InputError
+from metricparity.errors import InputError, quoted
 from metricparity.model.classification import distinct
 from metricparity.model.inputs import Array, Label, is_matrix, is_whole
 from metricparity.tables.data import listed
@@ -13,6 +14,10 @@ from metricparity.tables.naming import folded, remainders, words
 _ROUNDING = 0.006
 """What a probability that was saved with two decimals may be off by."""
 
+_YES = ("true", "yes", "pos", "positive")
+_NO = ("false", "no", "neg", "negative")
+_NEGATIONS = ("not", "non", "no")
+
 
 def labels_of(truth: Array) -> list[Label]:
     """Empty where the truth is not one column of labels."""
@@ -20,24 +25,32 @@ def labels_of(truth: Array) -> list[Label]:
     return distinct(truth) if labelled else []
 
 
+def _numbers(names: Sequence[str], no: int = 0) -> tuple[int, ...] | None:
+    """The class that each name ends in, if all are numbers, or if they are a yes and a no."""
+    rests = [rest.lower() for rest in remainders(names)]
+    if all(re.fullmatch(r"\d{1,18}|-1", rest) for rest in rests):
+        return tuple(map(int, rests))
+    if len(rests) == 2 and all(rest in _YES + _NO for rest in rests):
+        return tuple(1 if rest in _YES else no for rest in rests)
+    return None
+
+
 def in_class_order(names: Sequence[str]) -> list[str]:
-    """`p2` before `p10`, wherever they stand in the file."""
-    rests = dict(zip(names, remainders(names), strict=True))
-    numbered = all(rest.isdecimal() for rest in rests.values())
-    return sorted(names, key=lambda name: int(rests[name])) if numbered else list(names)
+    """`p2` before `p10`, and `p_neg` before `p_pos`, wherever they stand in the file."""
+    numbers = _numbers(names)
+    return [name for _, name in sorted(zip(numbers, names, strict=True))] if numbers else [*names]
 
 
 def named_classes(names: Sequence[str], labels: Sequence[Label]) -> tuple[Label, ...] | None:
     """The class of each column, if the names tell it for every label."""
-    rests = remainders(names)
+    classes: tuple[Label, ...]
     if labels and isinstance(labels[0], str):
+        rests = remainders(names)
         exact = set(labels) <= set(rests)
         by_name = {label if exact else folded(label): label for label in labels}
         classes = tuple(by_name.get(rest if exact else folded(rest), rest) for rest in rests)
-    elif all(rest.isdecimal() for rest in rests):
-        classes = tuple(map(int, rests))
     else:
-        return None
+        classes = _numbers(names, no=-1 if -1 in labels else 0) or ()
     return classes if set(labels) <= set(classes) and len(set(classes)) == len(names) else None
 
 
@@ -48,6 +61,29 @@ def are_one_model(scores: Array) -> bool:
     if scores.min() < 0 or scores.max() > 1:
         return True
     return bool(np.abs(scores.sum(axis=1) - 1).max() <= min(0.1, _ROUNDING * scores.shape[1]))
+
+
+def _label_in(name: str, labels: Sequence[Label]) -> Label | None:
+    """The text label that the last words spell: `prob` names no B, `prob_not_spam` no spam."""
+    parts = words(name)
+    by_spelling = {folded(label): label for label in labels if isinstance(label, str)}
+    for start in range(1, len(parts)):
+        if (label := by_spelling.get("".join(parts[start:]))) is not None:
+            return None if parts[start - 1] in _NEGATIONS else label
+    return None
+
+
+def check_stated_order(names: Sequence[str], stated: Sequence[Label]) -> None:
+    """Refuses a --classes that gives a column to another class than its name does."""
+    told = named_classes(names, stated) if len(names) == len(stated) > 1 else None
+    if len(names) == 1 and len(stated) == 2 and _label_in(names[0], stated) == stated[0]:
+        told = stated[1], stated[0]
+    if told and told != tuple(stated):
+        rule = "in the columns' order" if len(names) > 1 else "with the score's class last"
+        raise InputError(
+            f"--classes lists the labels {rule}, which by {listed(names)} is "
+            f"{quoted(','.join(map(str, told)))}. Give that, or rename the columns."
+        )
 
 
 def classes_of_one_score(
@@ -63,12 +99,9 @@ def classes_of_one_score(
             return first, second
         if high.max() <= low.min():
             return second, first
-    if isinstance(first, str):
-        ends = [label for label in labels if folded(name).endswith(folded(label))]
-        if ends:
-            own = max(ends, key=lambda label: len(str(label)))
-            return (second if own == first else first), own
-    if first == 0 and words(name)[-1:] == ["0"]:
+    if (own := _label_in(name, labels)) is not None:
+        return (second if own == first else first), own
+    if second == 1 and any(word in ("0", *_NO) for word in words(name)[-1:]):
         return second, first
     if score.min() >= 0.5 and score.max() <= 1:
         raise InputError(

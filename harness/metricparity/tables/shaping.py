@@ -16,13 +16,10 @@ _LABEL_CONVENTIONS = ("positive_label", "ignore_class", "class_set")
 def shaped(given: Given, flags: DataFlags) -> Given:
     truth, predicted = given.y_true, given.y_pred
     if flags.dtype:
-        dtype = choose(flags.dtype, ("float16", "float32", "float64"), "dtype")
-        truth, predicted = (_cast(array, dtype) for array in (truth, predicted))
+        truth, predicted = (_cast(array, flags.dtype) for array in (truth, predicted))
     if flags.pred_shape:
-        predicted = _reshaped(
-            predicted, shape_named(flags.pred_shape, ("N", "N,1")), "--pred-shape"
-        )
-    shape = shape_named(flags.true_shape, ("N", "N,1", "N,C")) if flags.true_shape else None
+        predicted = _reshaped(predicted, flags.pred_shape, "--pred-shape")
+    shape = flags.true_shape
     if shape and shape != "N,C":
         truth = _reshaped(truth, shape, "--true-shape")
     given = replace(given, y_true=truth, y_pred=predicted)

@@ -39,6 +39,8 @@ class Table:
     place: Callable[[int], str] = lambda row: f"row {row + 1}"
     typed: bool = True
     """Whether the format fixes shapes and dtypes."""
+    sure_of_header: bool = True
+    """False where the one name stands above text, and may be its first row."""
     sha256: str | None = None
     notes: list[str] = field(default_factory=list)
     _fetched: dict[str, Raw] = field(default_factory=dict)
