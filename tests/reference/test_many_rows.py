@@ -59,3 +59,40 @@ def test_booleans_count_as_zero_and_one(metric):
     truth, predicted = scores > 0.3
     assert outcome(truth, predicted) == outcome(1 * truth, 1 * predicted)
     assert outcome(truth, scores[1]) == outcome(1 * truth, scores[1])
+
+
+def _few_rows():
+    random = np.random.default_rng(4)
+    labels, others = random.integers(4, size=(2, 37))
+    shares, logits = random.dirichlet(np.ones(4), (2, 37)), random.normal(size=(37, 4)).round(1)
+    return {
+        "log_loss": (labels, logits),
+        "perplexity": (labels, shares[0]),
+        "kl_divergence": shares,
+        "brier": (labels, shares[0]),
+        "hinge": (labels, logits),
+        "squared_hinge": (labels > 1, logits[:, 0]),
+        "ndcg": (random.integers(3, size=(37, 4)), logits),
+        "ranking_loss": (1 * (shares[0] > 0.2), logits),
+        "mutual_information": (labels, 3 * others),
+        "v_measure": (labels > 1, others > 0),
+        "davies_bouldin": (logits, labels),
+        "top_k_accuracy": (labels, logits),
+    }
+
+
+@pytest.mark.parametrize("metric", _few_rows())
+def test_repeating_every_row_leaves_a_mean_as_it_is(metric):
+    few, stated = _few_rows()[metric], {"top_k": 2} if metric == "top_k_accuracy" else {}
+    many = (array.repeat(4001, axis=0) for array in few)
+    assert compute(metric, *many, **stated) == pytest.approx(compute(metric, *few, **stated), 1e-11)
+
+
+def test_a_fault_in_the_last_of_many_rows_is_seen():
+    truth, scores = np.arange(ROWS) % 2, np.full(ROWS, 0.75)
+    with pytest.raises(InputError, match=f"infinite value in row {ROWS}"):
+        compute("brier", truth, np.append(scores[1:], np.nan))
+    with pytest.raises(InputError, match="outside"):
+        compute("brier", truth, np.append(scores[1:], 1.5), prediction="probabilities")
+    with pytest.raises(InputError, match="fractions"):
+        compute("f1", np.append(truth[1:], 2.5), truth)

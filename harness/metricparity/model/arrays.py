@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from metricparity.errors import InputError, quoted
+from metricparity.model.blocks import throughout
 from metricparity.model.inputs import Array, Label
 
 MAX_DIMENSIONS = 5
@@ -69,7 +70,7 @@ def as_array(values: object, key: str, masks: bool = False) -> Array:
         return array if masks and array.ndim > 2 else array.astype(np.int64)
     if array.dtype.kind not in "iufU":
         raise InputError(f"{key} must hold numbers or text, not {array.dtype}.", key)
-    if array.dtype.kind == "f" and not np.isfinite(array).all():
+    if array.dtype.kind == "f" and not throughout(lambda block: np.isfinite(block).all(), array):
         row = np.argwhere(~np.isfinite(array))[0][0] + 1
         raise InputError(f"{key} has a NaN or infinite value in row {row}.", key)
     return array

@@ -20,6 +20,7 @@ from metricparity.model.inputs import (
     is_one_hot,
     is_whole,
     is_zero_or_one,
+    within_unit_interval,
 )
 
 TASKS = ("binary", "multiclass", "multilabel")
@@ -31,7 +32,7 @@ _ROW_SUM_SLACK = 1e-3
 
 def read_classification(given: Given, takes_soft_truth: bool = False) -> Inputs:
     truth = given.y_true
-    if truth.dtype.kind == "f" and _within_unit_interval(truth) and not is_whole(truth):
+    if truth.dtype.kind == "f" and within_unit_interval(truth) and not is_whole(truth):
         return _read_soft(given, takes_soft_truth)
     _check_shapes(given)
     seen = set() if is_matrix(truth) else _labels_in(truth, "y_true")
@@ -159,7 +160,7 @@ def _prediction(given: Given, true_labels: set[Label]) -> str:
             )
     elif y_pred.dtype.kind == "U":
         raise InputError(f"y_pred is text, so it cannot be {prediction}.", "prediction")
-    elif prediction == "probabilities" and not _within_unit_interval(y_pred):
+    elif prediction == "probabilities" and not within_unit_interval(y_pred):
         raise InputError(
             "y_pred has values outside [0, 1], so they are not probabilities. "
             "Set `prediction` to logits.",
@@ -168,14 +169,10 @@ def _prediction(given: Given, true_labels: set[Label]) -> str:
     return prediction
 
 
-def _within_unit_interval(array: Array) -> bool:
-    return bool(array.min() >= 0 and array.max() <= 1)
-
-
 def _infer_prediction(y_pred: Array, true_labels: set[Label]) -> str:
     if y_pred.dtype.kind != "f":
         return "labels"
-    within = _within_unit_interval(y_pred)
+    within = within_unit_interval(y_pred)
     if not is_matrix(y_pred) and true_labels and is_whole(y_pred):
         # One score cannot speak for three classes, and 1.0 or 2.0 beside labels 1 and 2 is a label.
         named = set(distinct(y_pred)) <= true_labels

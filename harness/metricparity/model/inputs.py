@@ -1,7 +1,7 @@
 """What a metric is computed on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -9,6 +9,8 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from metricparity.model.blocks import BLOCK, by_blocks, throughout
 
 Array: TypeAlias = NDArray[Any]
 Label: TypeAlias = int | str
@@ -37,10 +39,14 @@ def extent(labels: Array) -> tuple[int, int]:
     return int(labels.min()), int(labels.max())
 
 
+def within_unit_interval(array: Array) -> bool:
+    return throughout(lambda block: block.min() >= 0 and block.max() <= 1, array)
+
+
 def is_zero_or_one(array: Array) -> bool:
     if array.dtype.kind in "iub":
-        return bool(array.min() >= 0 and array.max() <= 1)
-    return array.dtype.kind == "f" and bool(((array == 0) | (array == 1)).all())
+        return within_unit_interval(array)
+    return array.dtype.kind == "f" and throughout(lambda b: ((b == 0) | (b == 1)).all(), array)
 
 
 def is_one_hot(array: Array) -> bool:
@@ -50,7 +56,8 @@ def is_one_hot(array: Array) -> bool:
 
 def is_whole(array: Array) -> bool:
     return array.dtype.kind in "iub" or (
-        array.dtype.kind == "f" and bool((array == np.trunc(array)).all())
+        array.dtype.kind == "f"
+        and throughout(lambda block: (block == np.trunc(block)).all(), array)
     )
 
 
@@ -152,6 +159,12 @@ class Inputs:
             return
         for rows in self.slices():
             yield replace(self.only(rows), batch_size=None)
+
+    def by_row(self, function: Callable[[Self], Array]) -> Array:
+        """What a function that treats each row on its own gives for all of them."""
+        if self.y_pred.size <= BLOCK:
+            return function(self)
+        return by_blocks(lambda rows: function(self.only(rows)), self.y_pred)
 
     def only(self, rows: slice | Array) -> Self:
         weight = None if self.sample_weight is None else self.sample_weight[rows]

@@ -8,7 +8,7 @@ import numpy as np
 from metricparity.errors import InputError, choose
 from metricparity.model.arrays import Given
 from metricparity.model.definition import InputKind
-from metricparity.model.inputs import Array, Inputs, is_whole
+from metricparity.model.inputs import Array, Inputs, is_whole, within_unit_interval
 from metricparity.model.scores import PREDICTIONS, read_scores
 
 TASK = "ranking"
@@ -43,7 +43,7 @@ def read_rankings(given: Given) -> Rankings:
         raise InputError("y_pred is text, but this metric ranks scores. Give numbers.", "y_pred")
     truth, scores = _as_matrices(given)
     _check_padding(truth)
-    within = scores.min() >= 0 and scores.max() <= 1
+    within = within_unit_interval(scores)
     prediction = given.prediction or PREDICTIONS[0 if within else 1]
     prediction = choose(prediction, PREDICTIONS, "prediction for this metric", "prediction")
     if prediction == "probabilities" and not within:

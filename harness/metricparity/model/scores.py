@@ -5,7 +5,7 @@ from dataclasses import replace
 from metricparity.errors import InputError, choose
 from metricparity.model.arrays import Given
 from metricparity.model.classification import read_classification
-from metricparity.model.inputs import Inputs
+from metricparity.model.inputs import Inputs, within_unit_interval
 
 PREDICTIONS = ("probabilities", "logits")
 
@@ -18,6 +18,6 @@ def read_scores(given: Given) -> Inputs:
     if given.prediction is not None:
         choose(given.prediction, PREDICTIONS, "prediction for this metric", "prediction")
         return read_classification(given)
-    prediction = "probabilities" if scores.min() >= 0 and scores.max() <= 1 else "logits"
+    prediction = "probabilities" if within_unit_interval(scores) else "logits"
     inputs = read_classification(replace(given, prediction=prediction))
     return replace(inputs, inferred=given.left_out)

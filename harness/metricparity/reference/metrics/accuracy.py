@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from metricparity.model.blocks import by_blocks
 from metricparity.model.conventions import Convention, Scope, Stage
 from metricparity.model.definition import Definition, Meaningless, Metric
 from metricparity.model.inputs import Array, Inputs
@@ -123,10 +124,15 @@ def _top_k_share(inputs: Inputs, definition: Definition, ties: str) -> float:
         raise Meaningless("top_k_accuracy needs one true class per row.", "y_true")
     column = (truth.argmax(axis=1) if truth.ndim == 2 else positions(truth, classes))[:, None]
     scores = cast_scores(inputs, definition)
-    own = np.take_along_axis(scores, np.minimum(column, len(classes) - 1), axis=1)
     others = np.arange(len(classes))
-    ahead = (scores > own) | ((scores == own) & _WINS_TIE[ties](others, column))
-    hits = (ahead.sum(axis=1) < definition["top_k"]) & (column[:, 0] < len(classes))
+
+    def among_highest(rows: slice) -> Array:
+        some, true = scores[rows], column[rows]
+        own = np.take_along_axis(some, np.minimum(true, len(classes) - 1), axis=1)
+        ahead = (some > own) | ((some == own) & _WINS_TIE[ties](others, true))
+        return np.asarray((ahead.sum(axis=1) < definition["top_k"]) & (true[:, 0] < len(classes)))
+
+    hits = by_blocks(among_highest, scores)
     return share(hits, inputs.sample_weight, definition["scale"])
 
 

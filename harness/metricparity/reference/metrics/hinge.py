@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -87,20 +88,28 @@ def squared_hinge(inputs: Inputs, definition: Definition) -> Array:
 def _mean(penalty: Callable[[Array], Array], inputs: Inputs, definition: Definition) -> Array:
     if is_single(inputs) and definition["transform"] == "softmax":
         raise Meaningless("softmax needs one column of scores per class.", "transform")
-    scores = probabilities(score_rows(inputs, definition), inputs, definition).astype(np.float64)
+    scores = probabilities(score_rows(inputs, definition), inputs, definition)
+    scored, losses = (
+        replace(inputs, y_pred=scores.reshape(inputs.y_pred.shape)),
+        partial(_losses, penalty, definition),
+    )
+    by_batch = definition["signs"] in SIGNS.by_batch
+    return mean_loss(losses(scored) if by_batch else scored.by_row(losses), inputs.sample_weight)
+
+
+def _losses(penalty: Callable[[Array], Array], definition: Definition, inputs: Inputs) -> Array:
+    scores = inputs.y_pred.reshape(inputs.rows, -1).astype(np.float64)
     truth, margin = true_amounts(inputs, definition), definition["margin"]
     if is_single(inputs):
         as_given = has_labels(inputs) and definition["truth"] == "number"
         signs = truth[:, 0] if as_given else 2.0 * truth[:, 0] - 1
-        losses = _signed(penalty, signs, scores[:, 0], inputs, definition["signs"])
-    elif margin in ("one_vs_all", "per_class"):
+        return _signed(penalty, signs, scores[:, 0], inputs, definition["signs"])
+    if margin in ("one_vs_all", "per_class"):
         cells = penalty(np.where(truth, scores, -scores))
-        losses = cells if margin == "per_class" else cells.mean(axis=1)
-    else:
-        own = np.einsum("ij,ij->i", scores, truth)
-        np.putmask(scores, truth, 0 if margin == "floored_rival" else -np.inf)
-        losses = penalty(own - scores.max(axis=1))
-    return mean_loss(losses, inputs.sample_weight)
+        return cells if margin == "per_class" else np.asarray(cells.mean(axis=1))
+    own = np.einsum("ij,ij->i", scores, truth)
+    np.putmask(scores, truth, 0 if margin == "floored_rival" else -np.inf)
+    return penalty(own - scores.max(axis=1))
 
 
 def _signed(

@@ -98,6 +98,10 @@ def log_loss(inputs: Inputs, definition: Definition) -> float | Array | Bounds:
 
 
 def _cross_entropies(inputs: Inputs, definition: Definition) -> Array:
+    return inputs.by_row(lambda some: _cross_entropies_of(some, definition))
+
+
+def _cross_entropies_of(inputs: Inputs, definition: Definition) -> Array:
     smoothing, binary = definition.get("label_smoothing", 0), is_binary_form(inputs, definition)
     if has_labels(inputs) and not smoothing and not binary:
         return -log_probabilities(inputs, definition, true_columns(inputs, definition))[:, 0]
@@ -196,9 +200,13 @@ TRUTH_SCALE = Convention(
 def kl_divergence(inputs: Inputs, definition: Definition) -> float | Array | Bounds:
     """mean over rows of sum over classes of y * ln(y / p)"""
     reading = "exp" if definition["truth_scale"] == "logarithms" else "none"
-    truth = tidied(transformed(inputs.y_true, reading), inputs, definition)
-    terms = times_log(truth, np.log(truth) - log_probabilities(inputs, definition))
-    return reduced(terms.sum(axis=1), inputs, definition)
+
+    def divergences(some: Inputs) -> Array:
+        truth = tidied(transformed(some.y_true, reading), some, definition)
+        terms = times_log(truth, np.log(truth) - log_probabilities(some, definition))
+        return np.asarray(terms.sum(axis=1))
+
+    return reduced(inputs.by_row(divergences), inputs, definition)
 
 
 def _default_brier_scale(inputs: Inputs, stated: Settings) -> str:
@@ -231,9 +239,13 @@ def brier_factor(scale: str, inputs: Inputs) -> float:
 
 def brier(inputs: Inputs, definition: Definition) -> float:
     """mean over rows of sum over classes of (y - p)^2"""
-    probabilities = transformed(score_rows(inputs, definition), definition["transform"])
-    errors = probabilities - true_amounts(inputs, definition)
-    mean = float(mean_loss(np.einsum("ij,ij->i", errors, errors), inputs.sample_weight))
+
+    def squares(some: Inputs) -> Array:
+        probabilities = transformed(score_rows(some, definition), definition["transform"])
+        errors = probabilities - true_amounts(some, definition)
+        return np.asarray(np.einsum("ij,ij->i", errors, errors))
+
+    mean = float(mean_loss(inputs.by_row(squares), inputs.sample_weight))
     return mean * (2 if is_single(inputs) else 1) * brier_factor(definition["scale"], inputs)
 
 

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from metricparity.model.blocks import blocks, by_blocks
 from metricparity.model.classification import distinct
 from metricparity.model.clusters import POINTS
 from metricparity.model.conventions import Convention, Stage
@@ -71,14 +72,27 @@ class _Clusters:
         first[members[::-1]] = np.arange(inputs.rows)[::-1]
         sizes = np.bincount(members)
         # Measured from one of its points, a cluster of equal points has no spread at all.
-        offsets = points - points[first].take(members, axis=0)
-        means = np.stack([np.bincount(members, column) / sizes for column in offsets.T], axis=1)
-        offsets -= means.take(members, axis=0)
-        squares = np.einsum("ij,ij->i", offsets, offsets)
-        reach, dtype = math.sqrt(np.einsum("ij,ij->i", points, points).max()), definition["centres"]
+        origins, means = points[first], np.zeros((points.shape[1], len(clusters)))
+
+        def offsets(rows: slice) -> Array:
+            return np.asarray(points[rows] - origins.take(members[rows], axis=0))
+
+        def squared(rows: slice) -> Array:
+            return _squared_lengths(offsets(rows) - means.T.take(members[rows], axis=0))
+
+        for rows in blocks(points):
+            means += [np.bincount(members[rows], one, len(sizes)) for one in offsets(rows).T]
+        means /= sizes
+        squares = by_blocks(squared, points)
+        longest = max(_squared_lengths(points[rows]).max() for rows in blocks(points))
+        reach, dtype = math.sqrt(longest), definition["centres"]
         unit = 0.0 if dtype == "accurate" else float(np.finfo(dtype).eps)
         shift = unit * reach * max(1, math.sqrt(inputs.rows) / 2)
-        return cls(sizes, points[first] - points[0] + means, members, squares, reach, shift)
+        return cls(sizes, origins - points[0] + means.T, members, squares, reach, shift)
+
+
+def _squared_lengths(vectors: Array) -> Array:
+    return np.asarray(np.einsum("ij,ij->i", vectors, vectors))
 
 
 def calinski_harabasz(inputs: Inputs, definition: Definition) -> Computed:

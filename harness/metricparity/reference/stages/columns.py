@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from metricparity.model import regression
+from metricparity.model.blocks import blocks
 from metricparity.model.conventions import Convention, Scope, Stage
 from metricparity.model.definition import Definition, InputKind
 from metricparity.model.inputs import Array, Inputs
@@ -20,7 +21,7 @@ REGRESSION = InputKind(
 )
 
 _BLOCK = 8192
-"""Numbers in one block of rows: few enough that a formula's temporaries stay in the cache."""
+"""Smaller than elsewhere, since a formula has many temporaries."""
 _ONES = np.ones(_BLOCK)
 
 
@@ -79,11 +80,8 @@ class Columns:
 
     def mean(self, formula: Callable[[Array, Array], Array]) -> Array:
         """The weighted mean of formula(truth, predicted), for each column."""
-        rows, outputs = self.truth.shape
-        step = max(_BLOCK // outputs, 1)
-        total = np.zeros(outputs)
-        for start in range(0, rows, step):
-            block = slice(start, start + step)
+        total = np.zeros(self.truth.shape[1])
+        for block in blocks(self.truth, _BLOCK):
             cells = formula(self.truth[block], self.predicted[block])
             total += np.dot(
                 _ONES[: len(cells)] if self.weight is None else self.weight[block], cells

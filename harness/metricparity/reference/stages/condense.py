@@ -1,14 +1,15 @@
 """Condense: rows with the same true and predicted class become one, with their total weight."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from metricparity.model.blocks import blocks
 from metricparity.model.definition import Meaningless
 from metricparity.model.inputs import Array, Label, extent, is_whole
 from metricparity.reference.stages.decide import Pairs
 
-_BLOCK = 2**16
-"""The rows that are handled at a time, so that they stay in the processor's cache."""
-_FEW_CELLS = 9
+_BLOCK, _BYTE, _FEW_CELLS = 2**16, 256, 9
 
 
 def require_labels(values: Array) -> None:
@@ -38,29 +39,36 @@ def condensed(pairs: Pairs, classes: tuple[Label, ...]) -> Pairs:
     if side**2 > rows:
         truth, predicted = positions(pairs.truth, classes), positions(pairs.predicted, classes)
         return Pairs(truth, predicted, classes, pairs.weight)
-    cells = np.empty(rows, np.min_scalar_type(side**2))
-    for start in range(0, rows, _BLOCK):
-        block = slice(start, start + _BLOCK)
-        np.multiply(positions(pairs.truth[block], classes, cells.dtype.type), side, cells[block])
-        cells[block] += positions(pairs.predicted[block], classes, cells.dtype.type)
-    weight = pairs.weight
-    totals = _occurrences(cells, side**2) if weight is None else np.bincount(cells, weight, side**2)
+    dtype = np.min_scalar_type(side**2).type
+
+    def cells(block: slice) -> Array:
+        numbers = np.multiply(positions(pairs.truth[block], classes, dtype), side)
+        return np.add(numbers, positions(pairs.predicted[block], classes, dtype), out=numbers)
+
+    totals = tally(cells, pairs.truth, side**2, pairs.weight)
     return Pairs(*np.divmod(np.arange(side**2), side), classes, totals)
 
 
-def _occurrences(cells: Array, count: int) -> Array:
-    if count <= _FEW_CELLS:
-        return np.array([np.count_nonzero(cells == cell) for cell in range(count)])
-    half = len(cells) // 2
-    if cells.itemsize > 1 or half < _BLOCK:
-        return np.bincount(cells, None, count)
-    # Counting takes as long for a large number as for a small one, so two cells make one number.
-    twos = np.multiply(cells[:half], count, dtype=np.uint16)
-    twos += cells[half : 2 * half]
-    blocks = np.split(twos, range(2 * _BLOCK, half, 2 * _BLOCK))
-    table = np.asarray(sum(np.bincount(b, None, count**2) for b in blocks)).reshape(count, count)
-    odd_one = np.bincount(cells[2 * half :], None, count)
-    return np.asarray(table.sum(axis=0) + table.sum(axis=1) + odd_one)
+def tally(
+    keys_of: Callable[[slice], Array], rows: Array, count: int, weight: Array | None = None
+) -> Array:
+    """As `total_by`, for keys that are made from one block of the rows at a time."""
+    if len(rows) <= _BLOCK:
+        return total_by(keys_of(slice(None)), weight, count)
+    totals = np.zeros(count, np.intp if weight is None else np.float64)
+    twos = np.zeros((count if count <= _BYTE else 0, _BYTE), np.intp)
+    for block in blocks(rows, _BLOCK):
+        keys = keys_of(block)
+        if weight is None and count <= _FEW_CELLS:
+            totals += [np.count_nonzero(keys == key) for key in range(count)]
+        elif weight is None and keys.dtype == np.uint8 and len(keys) == _BLOCK:
+            # Counting takes as long for a large number as for a small one, so two keys make one.
+            np.add.at(twos.reshape(-1), keys.view(np.uint16).astype(np.intp), 1)
+        else:
+            np.add.at(
+                totals, keys.astype(np.intp, copy=False), 1 if weight is None else weight[block]
+            )
+    return totals + twos.sum(axis=1) + twos.sum(axis=0)[:count] if twos.size else totals
 
 
 def total_by(keys: Array, weight: Array | None, count: int) -> Array:

@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from metricparity.model.inputs import Array, Inputs
+from metricparity.model.inputs import Array, Inputs, extent
+from metricparity.reference.stages.condense import tally, total_by
 
 _TAIL_DEVIATIONS, _TAIL_TERMS = 12, 40
 """A hypergeometric count lies farther from its mean with a probability below 1e-25."""
@@ -26,10 +27,21 @@ class Contingency:
 
     @classmethod
     def of(cls, inputs: Inputs) -> Self:
-        (true, true_sizes), (pred, pred_sizes) = map(_numbered, (inputs.y_true, inputs.y_pred))
-        codes, cells = np.unique(true * len(pred_sizes) + pred, return_counts=True)
-        rows, columns = np.divmod(codes, len(pred_sizes))
-        return cls(cells, true_sizes[rows], pred_sizes[columns], true_sizes, pred_sizes)
+        (true, height), (pred, width) = map(_numbered, (inputs.y_true, inputs.y_pred))
+        dtype = np.min_scalar_type(height * width)
+
+        def keys(block: slice) -> Array:
+            return np.asarray(true[block].astype(dtype) * width + pred[block].astype(dtype))
+
+        if height * width > inputs.rows:
+            codes, cells = np.unique(keys(slice(None)), return_counts=True)
+        else:
+            counts = tally(keys, true, height * width)
+            codes, cells = np.flatnonzero(counts), counts[counts > 0]
+        rows, columns = np.divmod(codes.astype(np.intp), width)
+        of_true, of_pred = total_by(rows, cells, height), total_by(columns, cells, width)
+        sizes = of_true[of_true > 0], of_pred[of_pred > 0]
+        return cls(cells, of_true[rows], of_pred[columns], *sizes)
 
     @cached_property
     def rows(self) -> int:
@@ -68,13 +80,15 @@ class Contingency:
         return float(total[0]), float(total[1])
 
 
-def _numbered(labels: Array) -> tuple[Array, Array]:
+def _numbered(labels: Array) -> tuple[Array, int]:
+    """A number for each row's cluster, and one that is above them all."""
     labels = labels.reshape(-1)
-    if labels.dtype.kind == "i" and labels.min() >= 0 and labels.max() < len(labels):
-        sizes = np.bincount(labels)
-        return (np.cumsum(sizes > 0) - 1)[labels], sizes[sizes > 0]
-    _, numbers, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    return numbers, sizes
+    if labels.dtype.kind == "i":
+        low, high = extent(labels)
+        if low >= 0 and high < len(labels):
+            return labels, high + 1
+    clusters, numbers = np.unique(labels, return_inverse=True)
+    return numbers, len(clusters)
 
 
 def _terms_of_cell(a: int, b: int, rows: int) -> Array:

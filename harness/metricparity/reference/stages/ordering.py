@@ -1,10 +1,12 @@
 """Ordering: which items a query has, how relevant each is, and in which order they stand."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from metricparity.model.blocks import blocks
 from metricparity.model.conventions import Convention, Scope, Stage, numbers
 from metricparity.model.definition import Definition
 from metricparity.model.inputs import Array, Inputs
@@ -147,6 +149,12 @@ class Lists:
     scores: Array
     lengths: Array
     ties: str
+
+    def in_blocks(self) -> Iterator["Lists"]:
+        for rows in blocks(self.scores):
+            arrays = (self.worth, self.findable, self.scores, self.lengths)
+            worth, findable, scores, lengths = (array[rows] for array in arrays)
+            yield Lists(worth, findable, scores, lengths, self.ties)
 
     @cached_property
     def totals(self) -> Array:

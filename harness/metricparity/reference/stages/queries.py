@@ -106,7 +106,9 @@ def over_queries(
     divisor_varies: bool = False,
 ) -> float | Bounds:
     """`divisor_varies` says that the order of ties can move a divisor, and so either way."""
-    ways = [of_lists(lists) for lists in lists_of(inputs, definition)]
+    ways = [
+        _joined(list(map(of_lists, lists.in_blocks()))) for lists in lists_of(inputs, definition)
+    ]
     one, other = ways[0], ways[-1]
     weights = _weights(one.empty, inputs, definition)
     fill = float(definition["empty_query"] == "one")
@@ -129,6 +131,13 @@ def over_queries(
     if definition.get("row_sums") == "float32" and inputs.rows > FEW_ADDITIONS:
         low, high = low * (1 - float32_drift(inputs.rows)), high * (1 + float32_drift(inputs.rows))
     return low if low == high else Bounds(low, high)
+
+
+def _joined(parts: list[Fractions]) -> Fractions:
+    if len(parts) == 1:
+        return parts[0]
+    fields = (np.broadcast_arrays(p.above, p.below, p.empty, p.slack) for p in parts)
+    return Fractions(*map(np.concatenate, zip(*fields, strict=True)))
 
 
 def _weights(empty: Array, inputs: Inputs, definition: Definition) -> Array:
