@@ -46,7 +46,7 @@ def test_only_the_terminal_tells_where_a_folder_lies(home):
         assert "src/b.py" in text
         assert "private" not in text
     for name in ("a.py", "b.py"):
-        assert f"{home.as_posix()}/old/src/{name}:1" in report.text(500).plain
+        assert f"{home.as_posix()}/old/src/{name}:1" in report.text(40).plain
 
 
 def test_roots_of_one_name_stay_apart(home):

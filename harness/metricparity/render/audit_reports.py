@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from metricparity.audit_record import FAILING, CallRecord, CallStatus
@@ -44,17 +45,24 @@ def audit_text(audited: Audited, width: int, fail_on: Collection[str], detail: b
         page.blank()
         page.wrapped("Not read, so any call in them is missed", style="magenta")
         for unread in audited.record.unread:
-            page.wrapped(f"{audited.place(unread, local=True)}: {unread.reason}.", 2, hanging=4)
+            _at(page, f"{audited.place(unread, local=True)}:", f"{unread.reason}.", indent=2)
     page.blank()
     page.wrapped(audited.closing(fail_on), style="bold")
     return page.text
 
 
+def _at(page: Page, place: str, text: str, indent: int = 0, style: str = "") -> None:
+    """A path is never broken across lines, so that it can be clicked or copied."""
+    if " " in place or cell_len(place) > page.width - indent - 4:
+        page.verbatim(place, indent, style)
+        page.wrapped(text, indent + 4, style)
+    else:
+        page.wrapped(f"{place} {text}", indent, style, hanging=4)
+
+
 def _group(page: Page, audited: Audited, group: Group, detail: bool) -> None:
     for finding in group.findings:
-        page.wrapped(
-            f"{audited.place(finding, local=True)} {spelled(finding)}", style="bold", hanging=4
-        )
+        _at(page, audited.place(finding, local=True), spelled(finding), style="bold")
     for remark in group.remarks:
         page.wrapped(remark, 2)
     for line in group.by_status:
