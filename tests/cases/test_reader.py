@@ -152,6 +152,7 @@ BOMB = "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n" + "".join(
         (b"cases: *nowhere", 1, "no anchor"),
         pytest.param(b"[" * 100_000, 1, "nested more than", id="deep"),
         (b"cases: !!python/object/apply:os.getcwd []", 1, "plain data"),
+        (CLEAN.replace("average: binary", "average: binary, Average: macro").encode(), 7, "twice"),
         (CLEAN.replace("1e-3", "1e39").encode(), 6, "too large for float32"),
         (CLEAN.replace("1e-3", "null").encode(), 6, "row 3 has an empty value"),
         (CLEAN.replace("1/2", "{raises: ValueError}").encode(), 8, "belongs to a call"),

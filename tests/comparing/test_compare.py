@@ -161,6 +161,7 @@ def test_bad_input_is_refused_before_a_library_starts(monkeypatch):
     for arguments, message in (
         ({"metric": "f2"}, "unknown metric"),
         ({"source": "tf", "to": "keras"}, "nothing to compare"),
+        ({"lib": "tf", "to": "sklearn"}, "Give one of them"),
         ({"call": "AUC()"}, "--from"),
         ({"source": "tf", "call": "AUC(name=open('x'))"}, "literal keyword"),
         ({"source": "tf", "call": "Precision(cutoff)"}, "literal keyword"),
@@ -189,6 +190,13 @@ def test_a_saved_case_gives_the_same_number(tmp_path):
     labels = np.arange(50_000) % 3
     compare(labels, labels, "f1", lib="reference", save_case=path)
     assert read_cases([path])[0].title == "Rows 1 to 20000 of 50000"
+
+
+@pytest.mark.parametrize("dtype", ["int8", "int16", "uint16", "uint64"])
+def test_a_saved_case_keeps_the_dtype_of_its_labels(tmp_path, dtype):
+    path = tmp_path / "found.yaml"
+    compare(np.array(TRUTH, dtype), LABELS, "f1", lib="reference", save_case=path)
+    assert read_cases([path])[0].inputs.y_true.dtype == dtype
 
 
 def test_no_file_of_the_users_is_replaced(cli, write):

@@ -85,3 +85,29 @@ def test_messages_lose_their_folders_and_nothing_else():
     assert without_paths('File "/home/me/env/a.py", C:\\me\\b.py') == 'File "a.py", b.py'
     kept = "3/7 and/or https://example.org/a/b.html"
     assert without_paths(kept) == kept
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("in /home/Ann Lee/my env/a.py, line 3", "in a.py, line 3"),
+        (r"'C:\\Users\\Ann Lee\\a.py'", "'a.py'"),
+        (r"C:\Program Files (x86)\ann\a.py", "a.py"),
+        (r"\\server\ann\a.py", "a.py"),
+        ("'/home/o'hara/copy(1)/a.py'", "'a.py'"),
+        ("file:///home/ann/a.py", "a.py"),
+        ("PATH=/home/ann/bin:/home/ann/env", "PATH=bin:env"),
+        ("~/ann/a.py and ../ann/b.py", "a.py and b.py"),
+        ("/home/ann/.cache/数据", "数据"),
+        ("/home/ann/a.py and/or 3/7", "a.py and/or 3/7"),
+    ],
+)
+def test_no_form_of_a_local_path_gets_through(text, left):
+    assert without_paths(text) == left
+
+
+def test_a_label_that_looks_like_a_path_stays():
+    labels = ("/m/09x0r", "/Arts & Crafts/Music", "/home/ann", "cat/dog", 3)
+    kept = "got ['/m/09x0r' '/Arts & Crafts/Music' 'cat/dog'], not /home/ann."
+    assert without_paths(kept, labels) == kept
+    assert without_paths("/home/ann/env/a.py, /data/m/09x0r", labels) == "a.py, 09x0r"

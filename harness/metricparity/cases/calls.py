@@ -1,6 +1,7 @@
 """Checks the calls that a case spells out against the API records."""
 
 import math
+from collections.abc import Callable
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
@@ -41,7 +42,9 @@ def _read_call(entry: Lined, problems: Problems) -> StatedCall | None:
     with problems.caught(entry):
         adapter = adapter_named(spec.library)
         api = adapter.apis[choose(spec.api, adapter.apis, f"{adapter.name} API", "api")]
-        args = _arguments(api, spec.args or {}, entry, problems)
+        args = _arguments(
+            api, spec.args or {}, lambda e: problems.note(e, entry.get("args"), entry)
+        )
         return StatedCall(adapter.name, api, args, versions, expected)
     return None
 
@@ -49,12 +52,11 @@ def _read_call(entry: Lined, problems: Problems) -> StatedCall | None:
 def checked_call(adapter: Adapter, name: str, given: Arguments) -> StatedCall:
     """A call that comes from elsewhere than a case file. Raises the first problem."""
     api = adapter.apis[choose(name, adapter.apis, f"{adapter.name} API")]
-    named = {choose(key, api.by_name, f"argument of {api.name}"): v for key, v in given.items()}
-    for parameter in api.parameters:
-        if parameter.default is REQUIRED and parameter.name not in named:
-            raise InputError(f"{api.name} needs the argument {parameter.name}.")
-    passed = (parameter for parameter in api.parameters if parameter.name in named)
-    return StatedCall(adapter.name, api, {p.name: _argument(api, p, named[p.name]) for p in passed})
+    errors: list[InputError] = []
+    args = _arguments(api, given, errors.append)
+    if errors:
+        raise errors[0]
+    return StatedCall(adapter.name, api, args)
 
 
 def _versions(text: str) -> SpecifierSet:
@@ -66,16 +68,21 @@ def _versions(text: str) -> SpecifierSet:
         ) from None
 
 
-def _arguments(api: Api, given: Arguments, entry: Lined, problems: Problems) -> Arguments:
+def _arguments(api: Api, given: Arguments, complain: Callable[[InputError], None]) -> Arguments:
+    """The sound arguments, in the API's order."""
     args, named = {}, set()
     for name, value in given.items():
-        with problems.caught(entry.get("args"), entry):
+        try:
             parameter = api.by_name[choose(name, api.by_name, f"argument of {api.name}", name)]
+            if parameter.name in named:
+                raise InputError(f"the argument {parameter.name} is given twice.", name)
             named.add(parameter.name)
             args[parameter.name] = _argument(api, parameter, value)
+        except InputError as error:
+            complain(error)
     for parameter in api.parameters:
         if parameter.default is REQUIRED and parameter.name not in named:
-            problems.add(entry.line, f"{api.name} needs the argument {parameter.name}.")
+            complain(InputError(f"{api.name} needs the argument {parameter.name}."))
     return {name: args[name] for name in api.by_name if name in args}
 
 

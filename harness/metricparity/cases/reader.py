@@ -156,7 +156,10 @@ def _conventions(
     stated: dict[str, Setting] = {}
     for name, value in (spec.conventions or {}).items():
         with problems.caught(*within):
-            stated.update([metric.parse(name, value)])
+            known, setting = metric.parse(name, value)
+            if known in stated:
+                raise InputError(f"the convention {known} is given twice.", name)
+            stated[known] = setting
     return stated
 
 

@@ -10,7 +10,7 @@ from metricparity.reference.metrics import METRICS
 
 FORMAT = 1
 FLOAT_DTYPES = ("float16", "float32", "float64")
-DTYPES = (*FLOAT_DTYPES, "bool", "uint8", "int32")
+DTYPES = (*FLOAT_DTYPES, "bool", *(f"{u}int{bits}" for u in ("", "u") for bits in (8, 16, 32, 64)))
 
 
 def _as_text(value: object) -> object:

@@ -7,6 +7,7 @@ from pathlib import Path
 from metricparity.comparing.comparison import compare_on
 from metricparity.comparing.question import Question
 from metricparity.comparing.saving import check_replaceable, save_cases
+from metricparity.errors import InputError
 from metricparity.model.inputs import Label
 from metricparity.render import Run
 from metricparity.running.settings import Settings
@@ -51,6 +52,8 @@ def compare(
     The arguments are those of `metricparity compare`, with `source` for `--from`. Returns the run
     record, which renders itself in a notebook. Raises `InputError` for bad input.
     """
+    if lib and to:
+        raise InputError("`to` and `lib` both name the libraries to compare. Give one of them.")
     settings = Settings.load(lib=lib, evaluate_dir=evaluate_dir, timeout=timeout, memory=memory)
     metrics, targets, calls = ([one] if isinstance(one, str) else one for one in (metric, to, call))
     question = Question.of(settings, metrics, conventions, source, targets, calls)

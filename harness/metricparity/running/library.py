@@ -39,9 +39,14 @@ _VARIABLES = {
     "CUDA_VISIBLE_DEVICES": "-1",
 }
 
-_LOCAL_PATH = re.compile(
-    r"""(?<![\w:/.\]})])(?:[A-Za-z]:)?(?:[/\\][^\s/\\'"`:,()]+)+[/\\](?=[\w.])"""
+_NAME = r"""(?:[^\s/\\'"`:,()]|(?<=\w)'(?=\w)|\(\w+\))"""
+# A folder's name may have a few words, as `Program Files (x86)` does.
+_FOLDER = rf"(?:(?:(?!\.){_NAME})++(?: {_NAME}++){{1,3}}|{_NAME}++)"
+_LOCAL_FOLDERS = (
+    r"(?<![\w/\\.\]})])(?:file://|~|\.\.?|[A-Za-z]:)?"
+    rf"(?:[/\\]++{_FOLDER}(?=[/\\]++{_NAME}))+[/\\]+"
 )
+_ADDRESS = r"\b(?!file:)[a-z][a-z0-9]{1,9}://[^\s'\"]+"
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -163,24 +168,26 @@ class Library:
 
     def run(self, jobs: Sequence[Job]) -> list[Outcome]:
         assert self._worker
-        return [self._tidied(outcome) for outcome in self._worker.run(jobs)]
+        return list(map(self._tidied, jobs, self._worker.run(jobs)))
 
     def stop(self) -> None:
         if self._worker:
             self._worker.stop()
 
-    def _tidied(self, outcome: Outcome) -> Outcome:
+    def _tidied(self, job: Job, outcome: Outcome) -> Outcome:
+        labels = job.inputs.classes if job.inputs else ()
         if isinstance(outcome, Died):
             return Died(without_paths(outcome.reason))
         if outcome.warnings:
-            outcome = replace(outcome, warnings=tuple(map(without_paths, outcome.warnings)))
+            warnings = tuple(without_paths(warning, labels) for warning in outcome.warnings)
+            outcome = replace(outcome, warnings=warnings)
         if isinstance(outcome, Returned):
             return outcome
         if not {"MemoryError", *self.adapter.out_of_memory}.isdisjoint(outcome.types):
             return Died(f"the call ran out of memory: {without_paths(outcome.message)}")
         if "OSError" in outcome.types and f"[Errno {errno.ENOSPC}]" in outcome.message:
             return Died("the disk that holds the temporary files is full")
-        return replace(outcome, message=without_paths(outcome.message))
+        return replace(outcome, message=without_paths(outcome.message, labels))
 
     def record(self) -> Environment:
         return Environment(
@@ -202,7 +209,16 @@ def _cause(outcome: Threw | Died) -> str:
     return f"{outcome.types[0]}: {outcome.message[:300].strip().rstrip('.')}"
 
 
-def without_paths(text: str) -> str:
-    """A message fit for a record: on one line, short, and with file names but no folders."""
-    text = " ".join(_LOCAL_PATH.sub("", _TERMINAL_CODE.sub("", text)).split())
+def without_paths(text: str, labels: Iterable[object] = ()) -> str:
+    """A message fit for a record: on one line, short, and with file names but no folders.
+
+    One of the user's `labels` may look like a path, as `/m/09x0r` does. It stays where it stands
+    alone, and not where it is a part of a longer path.
+    """
+    text = _TERMINAL_CODE.sub("", text)
+    if re.search(_LOCAL_FOLDERS, text):
+        shown = (re.escape(one) for one in labels if isinstance(one, str) and one in text)
+        kept = "|".join([_ADDRESS, *(rf"{one}(?![\w/\\-]|\.\w)" for one in shown if "/" in one)])
+        text = re.sub(rf"({kept})|{_LOCAL_FOLDERS}", lambda found: found[1] or "", text)
+    text = " ".join(text.split())
     return text if len(text) <= 900 else text[:900] + "..."
