@@ -80,7 +80,7 @@ def audit_sheet(audited: Audited, fail_on: Collection[str] = ()) -> Sheet:
             for outcome in group.first.by_input[:1]
             if audited.entry(group.first, outcome).finding.status == "silent-change"
         ][: panels.HIGHLIGHTS],
-        row_noun="call",
+        row_noun="distinct call",
         facts=panels.provenance(record),
     )
 

@@ -42,7 +42,7 @@ function caseCell(row, index) {
         "aria-label": `${row.id} in ${columnTitle(column)}: ${said.join(" ") || "nothing ran"}`,
         onclick: () => choose({ case: row.id, in: column.id }),
       },
-      entries.map(entryLine),
+      entries.map((entry) => [entryLine(entry), " "]),
     ),
   );
 }
