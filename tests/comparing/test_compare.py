@@ -73,6 +73,18 @@ def test_a_positive_label_survives_the_numbering_of_text():
     assert values(record) == pytest.approx({"recall": 2 / 3})
 
 
+def test_the_report_says_what_text_labels_lack_for_more_metrics():
+    record = compare(["spam", "ham"], ["spam", "spam"], lib="reference")
+    assert "For precision, recall, f1, give --set positive_label=LABEL." in str(record)
+
+
+def test_a_file_for_the_other_command_is_named_as_such(write):
+    with pytest.raises(InputError, match="`metricparity run`"):
+        compare(write("cases: []", "cases.yaml"), lib="reference")
+    with pytest.raises(InputError, match="`metricparity compare`"):
+        read_cases([FOREST])
+
+
 def test_an_exact_call_is_passed_on_and_an_upgrade_is_safe():
     record = compare(
         [0, 1, 2, 2],

@@ -26,6 +26,7 @@ from metricparity.reference.metrics import METRICS
 from metricparity.reference.stating import objections
 
 _SUFFIXES = (".yaml", ".yml")
+_TABLES = (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx", ".npy", ".npz")
 _SIDES = ("y_true", "y_pred")
 
 
@@ -56,6 +57,8 @@ def _case_files(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist.")
+        if path.suffix.lower() in _TABLES:
+            raise InputError(f"{path} is no case file. For a table, use `metricparity compare`.")
         inside = sorted(path.rglob("*")) if path.is_dir() else []
         visible = (p for p in inside if not any(n[0] == "." for n in p.relative_to(path).parts))
         members = [p for p in visible if p.suffix.lower() in _SUFFIXES and p.is_file()]

@@ -1,6 +1,6 @@
 """Makes a case of the user's data for each metric, and for each call that was named."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -50,25 +50,25 @@ class CaseMaker:
         usual = not asked
         asked = asked or [(metric, None) for metric in _usual_metrics(self._data.given)]
         stated = stated_for([metric for metric, _ in asked], question.assigned)
-        built, errors = [], []
+        built, errors = [], {}
         for metric, call in asked:
             try:
                 one = self.best(metric, stated[metric], call, installed)
             except InputError as error:
                 if not usual:
                     raise InputError(f"{metric.name}: {error}", error.key) from None
-                errors.append(error)
+                errors[metric.name] = error
                 continue
             if not usual or _is_usual(one.case):
                 built.append(one)
         if not built:
-            raise errors[0] if errors else InputError("no metric is usual here. Give --metric.")
+            raise next(iter(errors.values()), InputError("no metric is usual here. Give --metric."))
         for idle in (idle for one in built for idle in one.idle):
             if not any(idle.key in one.case.stated for one in built):
                 raise idle
         if usual:  # A metric that the source cannot compute on this data is none that it had.
             built = [one for one in built if self._computes(one.case, installed)] or built
-        return list(_with_distinct_ids(built))
+        return list(_with_distinct_ids(_with_advice(built, errors)))
 
     def _metric_of(self, stated: StatedCall) -> Metric:
         """An API's arguments may choose among its metrics, as `AUC(curve="PR")` does."""
@@ -199,6 +199,16 @@ def _holds_labels(given: Given) -> bool:
     if len(labels) > 2 and not labels_of(predicted):
         return False
     return bool(labels) and not is_mostly_distinct(len(labels), len(truth))
+
+
+def _with_advice(built: list[Built], left_out: Mapping[str, InputError]) -> list[Built]:
+    """Tells of the usual metrics that lack only a positive label."""
+    names = ", ".join(name for name, error in left_out.items() if error.key == "positive_label")
+    if not names:
+        return built
+    first, *others = built
+    notes = (*first.reading.notes, f"For {names}, give --set positive_label=LABEL.")
+    return [replace(first, reading=replace(first.reading, notes=notes)), *others]
 
 
 def _with_distinct_ids(built: list[Built]) -> Iterator[Built]:

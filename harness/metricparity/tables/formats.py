@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import math
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -52,6 +53,8 @@ def open_table(path: Path, sheet: str | None, as_text: bool) -> Table:
 def _content(path: Path) -> bytes:
     if path.suffix.lower() in _PACKED:
         raise InputError(f"{path} is compressed. Unpack it first.")
+    if path.suffix.lower() in (".yaml", ".yml"):
+        raise InputError(f"{path} is no table. For a case file, use `metricparity run`.")
     if path.suffix.lower() in _PICKLES:
         raise InputError(f"{path} is a pickle, which can run code. Save the arrays with np.savez.")
     try:
@@ -68,9 +71,14 @@ def _content(path: Path) -> bytes:
 def _opener(content: bytes, title: str) -> Callable[[], TextIO]:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    # No text is too odd to be text: a column may hold a terminal's colour codes.
+    matches = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
     # Bytes that are valid UTF-8 are UTF-8, even if they would make likelier text as Shift JIS.
-    match = min(matches, key=lambda one: one.encoding != "utf_8", default=None)
+    # Only UTF-16 has zeros from the start.
+    wide = b"\0" in content[:4]
+    match = min(matches, key=lambda one: (one.encoding == "utf_8") == wide, default=None)
     if match is None:
         raise InputError(f"{title} is not text in a known encoding. Save it as UTF-8 CSV.")
     encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding

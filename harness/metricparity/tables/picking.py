@@ -42,7 +42,7 @@ def pick(table: Table, truth: Table, flags: DataFlags) -> Data:
     try:
         return replace(data, scores=picker.data(scored, data.given.y_pred))
     except InputError as doubt:
-        note = f"The scores in {listed(scored)} were not used. To use them, give --pred."
+        note = f"The scores in {listed(scored)} were not used. Name them with --pred to see why."
         return replace(data, scores=doubt, notes=(*data.notes, note))
 
 

@@ -13,7 +13,9 @@ from metricparity.tables.table import Cells, Raw, Table
 def json_table(title: str, opened: Callable[[], TextIO]) -> Table:
     try:
         table = _of_document(title, json.load(opened()))
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, json.JSONDecodeError) and error.msg != "Extra data":
+            raise InputError(f"{title}, line {error.lineno} is not JSON: {error.msg}.") from None
         lines = {number: line for number, line in enumerate(opened(), 1) if line.strip()}
         records = [_record(line, f"{title}, line {number}") for number, line in lines.items()]
         table, numbers = _of_document(title, records), list(lines)
