@@ -57,7 +57,7 @@ class CaseMaker:
             except InputError as error:
                 if not usual:
                     raise InputError(f"{metric.name}: {error}", error.key) from None
-                errors[metric.name] = error
+                errors[metric] = error
                 continue
             if not usual or _is_usual(one.case):
                 built.append(one)
@@ -201,9 +201,10 @@ def _holds_labels(given: Given) -> bool:
     return bool(labels) and not is_mostly_distinct(len(labels), len(truth))
 
 
-def _with_advice(built: list[Built], left_out: Mapping[str, InputError]) -> list[Built]:
+def _with_advice(built: list[Built], left_out: Mapping[Metric, InputError]) -> list[Built]:
     """Tells of the usual metrics that lack only a positive label."""
-    names = ", ".join(name for name, error in left_out.items() if error.key == "positive_label")
+    lacking = (metric for metric, error in left_out.items() if error.key == "positive_label")
+    names = ", ".join(m.name for m in lacking if SEGMENTATION not in m.takes.tasks)
     if not names:
         return built
     first, *others = built

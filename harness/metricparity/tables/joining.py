@@ -1,9 +1,10 @@
 """Matches the rows of a file of predictions with those of a file of truth."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class _Column:
     def is_unique(self) -> bool:
         return len(self.counts) == len(self.ids)
 
-    @property
+    @cached_property
     def numbers_rows(self) -> bool:
         """Such a column may have been made anew after the rows were moved."""
         return any(all(one == str(n) for n, one in enumerate(self.ids, start)) for start in (0, 1))
@@ -58,16 +59,21 @@ class _Link:
         name = self.ours.name
         return role_of(name) == "key" and folded(name) == folded(self.theirs.name)
 
+    @cached_property
+    def has_same_ids(self) -> bool:
+        # As plain items, since Counter's own comparison is many times slower.
+        return self.ours.counts.items() == self.theirs.counts.items()
+
     @property
     def is_likely(self) -> bool:
-        if self.is_declared or self.ours.counts == self.theirs.counts:
+        if self.is_declared or self.has_same_ids:
             return True
         shared = len(self.ours.counts.keys() & self.theirs.counts.keys())
         return not is_unnamed(self.ours.name) and shared * 2 > len(self.ours.ids)
 
     @property
     def is_one_to_one(self) -> bool:
-        return self.ours.is_unique and self.ours.counts == self.theirs.counts
+        return self.ours.is_unique and self.has_same_ids
 
     def rank(self) -> tuple[bool, ...]:
         """Real ids first. Then what shows that the rows do not pair up in order."""
@@ -78,19 +84,22 @@ class _Link:
     def order(self) -> Array | None:
         if self.ours.ids == self.theirs.ids:
             return None
-        for one, other in ((self.ours, self.theirs), (self.theirs, self.ours)):
-            for row, id_ in enumerate(one.ids):
-                if one.counts[id_] > 1 or id_ not in other.counts:
-                    absent = f"is not in {other.table.title}"
-                    fault = "comes twice" if id_ in other.counts else absent
-                    raise one.table.problem(
-                        one.name,
-                        row,
-                        f"{quoted(id_)} {fault}, so the rows cannot be matched. Give both files "
-                        "the same rows, another --key, or --key none to pair them as they stand.",
-                    )
+        if not self.is_one_to_one:
+            raise next(chain(_faults(self.ours, self.theirs), _faults(self.theirs, self.ours)))
         rows = {id_: row for row, id_ in enumerate(self.theirs.ids)}
         return np.array([rows[id_] for id_ in self.ours.ids])
+
+
+def _faults(one: _Column, other: _Column) -> Iterator[InputError]:
+    for row, id_ in enumerate(one.ids):
+        if one.counts[id_] > 1 or id_ not in other.counts:
+            fault = "comes twice" if id_ in other.counts else f"is not in {other.table.title}"
+            yield one.table.problem(
+                one.name,
+                row,
+                f"{quoted(id_)} {fault}, so the rows cannot be matched. Give both files the same "
+                "rows, another --key, or --key none to pair them as they stand.",
+            )
 
 
 def truth_order(
