@@ -5,7 +5,6 @@ back to a declaration. A recipe stands only if that declaration is the goal's de
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -90,17 +89,16 @@ def _candidates(
     if not (ways := _ways(goal.definition.metric.name, present)):
         return
     try:
-        weighted = repeated = goal.then(at_once)
+        weighted = goal.then(at_once)
     except DeadEnd:
         return
-    # Where rows cannot be repeated, a split may yet use the weights up outside the library.
-    if not all(api.takes_weights for api in present):
-        with suppress(DeadEnd):
-            repeated = weighted.then(weights_as_repeats)
     for split, calls in ways:
-        parts = {start: _parts(start, split) for start in {weighted, repeated}}
-        for api, layout in calls if any(parts.values()) else ():
-            if found := parts[weighted if api.takes_weights else repeated]:
+        parts: dict[bool, Sequence[Goal]] = {}
+        for api, layout in calls:
+            if api.takes_weights not in parts:
+                start = weighted if api.takes_weights else weighted.then(_without_weights)
+                parts[api.takes_weights] = _parts(start, split)
+            if found := parts[api.takes_weights]:
                 yield found, api, layout
 
 
@@ -111,16 +109,27 @@ def _parts(goal: Goal, split: Split) -> Sequence[Goal]:
         return ()
 
 
+def _without_weights(goal: Goal) -> Goal:
+    """Where rows cannot be repeated, a split may yet use the weights up outside the library."""
+    try:
+        return weights_as_repeats(goal)
+    except DeadEnd:
+        return goal
+
+
 @lru_cache(maxsize=2048)
 def _ways(metric: str, apis: tuple[Api, ...]) -> list[tuple[Split, list[tuple[Api, Layout]]]]:
-    """Each split whose parts some API computes, with the APIs' layouts, the most natural first."""
-    ways = []
-    for split in SPLITS:
-        offered = [api for api in apis if split.asks_for.get(metric, metric) in api.metrics]
-        ranked = [(rank, api, way) for api in offered for rank, way in enumerate(api.layouts)]
-        ranked.sort(key=lambda candidate: candidate[0])
-        ways.append((split, [(api, layout) for _, api, layout in ranked]))
-    return [(split, calls) for split, calls in ways if calls]
+    """Each split whose parts some API computes, with the layouts for them."""
+    asked = [(split, split.asks_for.get(metric, metric)) for split in SPLITS]
+    layouts = {name: _layouts(name, apis) for name in {name for _, name in asked}}
+    return [(split, layouts[name]) for split, name in asked if layouts[name]]
+
+
+def _layouts(metric: str, apis: Sequence[Api]) -> list[tuple[Api, Layout]]:
+    """The most natural first."""
+    offered = [api for api in apis if metric in api.metrics]
+    ranked = [(rank, api, way) for api in offered for rank, way in enumerate(api.layouts)]
+    return [(api, layout) for _, api, layout in sorted(ranked, key=lambda each: each[0])]
 
 
 def _class_parameter(api: Api) -> str | None:

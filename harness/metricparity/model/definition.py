@@ -1,7 +1,7 @@
 """A definition is a metric with a value for each of its conventions."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -77,6 +77,10 @@ class Metric:
 class Definition:
     metric: Metric
     settings: Settings
+    _last: dict[Inputs, Settings] = field(
+        default_factory=dict, init=False, compare=False, repr=False
+    )
+    """The simplified effective settings on the inputs that were last asked about."""
 
     def __getitem__(self, name: str) -> Setting:
         return self.settings[name]
@@ -93,14 +97,19 @@ class Definition:
 
         Two definitions with equal effective settings agree on every input of that kind.
         """
+        if simplified and (known := self._last.get(inputs)) is not None:
+            return dict(known)
         effective: dict[str, Setting] = {}
         scope = Scope(inputs, self.settings, effective)
         for convention in self.metric.conventions:
             if convention.applies(scope):
-                value = self[convention.name]
+                value = self.settings[convention.name]
                 effective[convention.name] = (
                     convention.simplest(value, scope) if simplified else value
                 )
+        if simplified:
+            self._last.clear()
+            self._last[inputs] = dict(effective)
         return effective
 
     def differences(self, other: "Definition", inputs: Inputs) -> list[str]:

@@ -161,6 +161,8 @@ def spilled(pairs: Pairs, definition: Definition) -> Pairs:
     outside = definition.get("outside", "dropped")
     if outside == "dropped" or not isinstance(definition["class_set"], tuple):
         return pairs
+    if "U" in (pairs.truth.dtype.kind, pairs.predicted.dtype.kind):
+        raise Meaningless("text labels make no number of a cell.", "outside")
     size = len(definition["class_set"])
     rows = pairs.truth if outside == "overflows" else pairs.truth.astype(np.intp)
     truth, predicted = np.divmod((rows * size + pairs.predicted).astype(np.intp), size)

@@ -89,7 +89,8 @@ def on_pixels(convention: Convention) -> Convention:
     """A convention of classification, which then looks at pixels where it is given masks."""
 
     def narrowed(scope: Scope) -> Scope:
-        return Scope(_rows_under(scope.inputs, scope.settings), scope.settings, scope.effective)
+        rows = _rows_under(scope.inputs, scope.settings)
+        return scope if rows is scope.inputs else Scope(rows, scope.settings, scope.effective)
 
     def default(inputs: Inputs, stated: Settings) -> Setting:
         return convention.default_for(_rows_under(inputs, stated), stated)
