@@ -78,6 +78,17 @@ def test_the_report_says_what_text_labels_lack_for_more_metrics():
     assert "For precision, recall, f1, give --set positive_label=LABEL." in str(record)
 
 
+def test_the_report_tells_when_a_positive_label_takes_the_other_class_s_score():
+    columns = {"actual": ["spam", "ham"], "prob_spam": [0.9, 0.2]}
+    stated = {"positive_label": "ham"}
+    record = compare(columns, metric="roc_auc,recall", conventions=stated, lib="reference")
+    told = {name: "'ham' instead" in "".join(s) for name, s in record.comparison.statements.items()}
+    assert (values(record), told) == (
+        {"roc_auc": 0, "recall": 1},
+        {"roc_auc": True, "recall": False},
+    )
+
+
 def test_a_file_for_the_other_command_is_named_as_such(write):
     with pytest.raises(InputError, match="`metricparity run`"):
         compare(write("cases: []", "cases.yaml"), lib="reference")

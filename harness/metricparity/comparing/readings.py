@@ -1,6 +1,6 @@
 """The forms in which a user's data may have reached a metric."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -11,7 +11,7 @@ from metricparity.model.arrays import Given
 from metricparity.model.classification import TASKS
 from metricparity.model.conventions import Settings
 from metricparity.model.definition import InputKind
-from metricparity.model.inputs import Array, Inputs
+from metricparity.model.inputs import Array, Inputs, is_matrix
 from metricparity.tables import Data
 from metricparity.tables.data import listed
 from metricparity.tables.shaping import decided, numbered, one_hot
@@ -49,7 +49,8 @@ class Readings:
         for data in self._columns(kind):
             try:
                 given = data.given_for(kind, stated)
-                reading, given = self._plain(self._reading(kind, data, given), kind, given)
+                reading = self._reading(kind, data, given, *_turned_score(kind, given))
+                reading, given = self._plain(reading, kind, given)
             except InputError as error:
                 yield error
                 continue
@@ -80,7 +81,7 @@ class Readings:
             return reading, given
         given, classes = numbered(given)
         note = "Labels were numbered in sorted order." if private else _numbering(classes)
-        return self._reading(kind, reading.data, given, note), given
+        return self._reading(kind, reading.data, given, *reading.notes, note), given
 
     def _prepared(self, reading: Reading, kind: InputKind, given: Given) -> Iterator[Reading]:
         inputs, flags = reading.inputs, reading.data.flags
@@ -122,6 +123,15 @@ class Readings:
                 return known
         self._arrays.append(array)
         return array
+
+
+def _turned_score(kind: InputKind, given: Given) -> Iterator[str]:
+    """Curves and losses give one score to the positive label, as scikit-learn's do."""
+    classes, single = given.classes, not is_matrix(given.y_pred)
+    first = classes[0] if isinstance(classes, Sequence) and len(classes) == 2 else None
+    turned = first is not None and given.stated.get("positive_label") == first
+    if single and turned and "labels" not in kind.predictions:
+        yield f"With positive_label, this metric takes the score for that of {first!r} instead."
 
 
 def _numbering(classes: tuple[int | str, ...]) -> str:
