@@ -148,7 +148,7 @@ class Result(Record):
     predicted: Number = None
     """What an unexplained result should have been."""
     definition: str | None = None
-    """The signature of what the call is declared to compute."""
+    """The signature of a direct call's declaration, or of an aligned call's target."""
     steps: list[Step] = Field(default_factory=list)
     latent: list[str] = Field(default_factory=list)
     """Conventions that differ from the target's, and happen not to matter on these inputs."""

@@ -45,19 +45,6 @@ def differences(api, weighted, source, target, **flags):
     }
 
 
-@pytest.mark.parametrize(
-    ("weighted", "rounding"),
-    [(None, ["in many batches, with weights"]), (True, ["in many batches"]), (False, [])],
-)
-def test_a_port_that_differs_only_on_weighted_batches_is_not_the_same(weighted, rounding):
-    ends = end_of("tensorflow"), end_of("scikit-learn")
-    flags = {"task": "binary", "prediction": "labels", "true_shape": "N", "pred_shape": "N"}
-    assert differences("Accuracy", weighted, *ends, **flags) == {
-        "binary labels (N,)": (),
-        **{f"binary labels (N,), {name}": ("counters",) for name in rounding},
-    }
-
-
 def test_weights_are_tried_with_every_variant():
     kind, *_ = kinds_of(METRICS["mse"].takes, Needs(), DataFlags())
     fed = [feeding.variant(kind.draw(0, False)) for feeding in feedings_of(kind, None)]

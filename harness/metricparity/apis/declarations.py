@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from metricparity.model.definition import Definition
-from metricparity.model.inputs import Inputs
+from metricparity.model.inputs import Array, Inputs
 from metricparity.model.values import Tolerance
 
 
@@ -22,6 +22,11 @@ class Defect:
     """The id of its minimal case in the bundled corpus, unless that takes thousands of rows."""
     large_inputs: str | None = None
     """In that event: imports, an empty line, and the lines that build `y_true` and `y_pred`."""
+
+    def large_arrays(self) -> tuple[Array, Array]:
+        arrays: dict[str, Any] = {}
+        exec(str(self.large_inputs), arrays)  # An adapter's own text, never a user's.
+        return arrays["y_true"], arrays["y_pred"]
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -14,18 +13,17 @@ from metricparity.model.inputs import Array
 
 def enlarged(given: Given, defect: Defect) -> Given:
     """The defect's own inputs, in the shapes and dtypes of an example."""
-    arrays: dict[str, Any] = {}
-    exec(str(defect.large_inputs), arrays)  # An adapter's own text, never a user's.
+    truth, predicted = defect.large_arrays()
 
     def like(small: Array, large: Array) -> Array:
         stacked = np.multiply.outer(large, np.ones(small.shape[1:], large.dtype))
         return np.asarray(stacked, small.dtype)
 
-    rows, weights = len(arrays["y_true"]), given.sample_weight
+    rows, weights = len(truth), given.sample_weight
     return replace(
         given,
-        y_true=like(given.y_true, arrays["y_true"]),
-        y_pred=like(given.y_pred, arrays["y_pred"]),
+        y_true=like(given.y_true, truth),
+        y_pred=like(given.y_pred, predicted),
         sample_weight=None if weights is None else np.resize(weights, rows),
         batch_size=given.batch_size and rows * 2 // 3,
     )

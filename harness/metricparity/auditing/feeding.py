@@ -8,7 +8,6 @@ import numpy as np
 
 from metricparity.auditing.probes import Kind, Variant
 from metricparity.model.arrays import Given
-from metricparity.reference.stages.batch import FEW_ADDITIONS
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,6 @@ def feedings_of(kind: Kind, weighted: bool | None) -> Iterator[Feeding]:
     said = "" if weighted else "with weights"
     for label, variant in variants:
         yield Feeding(named(label, said), partial(_weighted, variant))
-    many = partial(_weighted, partial(_in_many_batches, kind.variants[""]))
-    yield Feeding(named("in many batches", said), many, last_resort=True)
     # What is passed as weights may be None, as it often is in a training step.
     for label, variant in variants if weighted else ():
         yield Feeding(named(label, "without weights"), variant, last_resort=True)
@@ -45,10 +42,3 @@ def _weighted(variant: Variant, drawn: Given) -> Given:
     given = variant(drawn)
     weights = 0.5 + np.arange(len(given.y_true)) % 3 * 0.75
     return given if given.y_true.dtype == object else replace(given, sample_weight=weights)
-
-
-def _in_many_batches(variant: Variant, drawn: Given) -> Given:
-    """Enough for a running sum of fractional weights to round."""
-    given = variant(drawn)
-    rows = np.arange(max(2 * (FEW_ADDITIONS + 1), len(given.y_true))) % len(given.y_true)
-    return replace(given, y_true=given.y_true[rows], y_pred=given.y_pred[rows], batch_size=2)

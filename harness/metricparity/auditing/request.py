@@ -6,11 +6,9 @@ from pathlib import Path
 
 from metricparity.adapters import ADAPTERS
 from metricparity.environments.spec import LibrarySpec, is_function, parse_library
-from metricparity.errors import InputError, choose
+from metricparity.errors import InputError
 from metricparity.model.texts import TEXTS
-from metricparity.reference.metrics import METRICS
-from metricparity.tables import Data, DataFlags, data_from
-from metricparity.tables.shaping import shape_named
+from metricparity.tables import Data, DataFlags, data_from, spelled_out
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,9 @@ class Request:
         if len({spec.adapter.name for spec in named}) < len(named):
             raise InputError("--from names a library twice. Give one release of each.")
         specs = named or [LibrarySpec(a, a.default_version) for a in ADAPTERS.values()]
-        return cls({spec.adapter.name: spec for spec in specs}, parse_library(target), _read(flags))
+        return cls(
+            {spec.adapter.name: spec for spec in specs}, parse_library(target), spelled_out(flags)
+        )
 
     def on(self, file: Path) -> "Request":
         """Which metrics will read the file is not known yet, and text is read in another way."""
@@ -53,20 +53,3 @@ class Request:
         """Whether its calls are in the target's very release already."""
         source = self.sources[library]
         return (source.id, source.python) == (self.target.id, self.target.python)
-
-
-def _read(flags: DataFlags) -> DataFlags:
-    """A misspelt flag would otherwise narrow nothing, and say nothing."""
-    kinds = dict.fromkeys(metric.takes for metric in METRICS.values())
-    tasks = dict.fromkeys(task for kind in kinds for task in kind.tasks)
-    forms = dict.fromkeys(form for kind in kinds for form in kind.predictions)
-    if isinstance(flags.classes, int) and flags.classes < 2:
-        raise InputError("--classes must be at least 2.")
-    return replace(
-        flags,
-        task=flags.task and choose(flags.task, tasks, "task"),
-        prediction=flags.prediction and choose(flags.prediction, forms, "prediction"),
-        dtype=flags.dtype and choose(flags.dtype, ("float16", "float32", "float64"), "dtype"),
-        true_shape=flags.true_shape and shape_named(flags.true_shape, ("N", "N,1", "N,C")),
-        pred_shape=flags.pred_shape and shape_named(flags.pred_shape, ("N", "N,1")),
-    )

@@ -78,7 +78,7 @@ def defect_facts(
     if case is None:
         if defect.large_inputs is None:
             return None
-        case = _large_case(defect.id, defect.large_inputs, METRICS[apis[0].metrics[0]])
+        case = _large_case(defect, METRICS[apis[0].metrics[0]])
         bench.record(case, rows=False)
     ordered = in_order(releases)
     ran = {each: [bench.run(each, p) for p in _planned(case, each).values()] for each in ordered}
@@ -111,11 +111,9 @@ def _computes(done: Done) -> bool:
     return done.result.value is not None and done.result.verdict not in FAILURES
 
 
-def _large_case(name: str, building: str, metric: Metric) -> Case:
-    arrays: dict[str, Any] = {}
-    exec(building, arrays)  # An adapter's own text, never a user's.
-    inputs = metric.takes.read(Given(arrays["y_true"], arrays["y_pred"]))
-    return Case(f"{metric.name}/{name}", inputs, metric.define(inputs, {}))
+def _large_case(defect: Defect, metric: Metric) -> Case:
+    inputs = metric.takes.read(Given(*defect.large_arrays()))
+    return Case(f"{metric.name}/{defect.id}", inputs, metric.define(inputs, {}))
 
 
 def _when_fixed(done: Done) -> dict[str, Any]:

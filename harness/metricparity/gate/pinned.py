@@ -23,7 +23,7 @@ Key: TypeAlias = tuple[str, str]
 Dtype: TypeAlias = Literal["float16", "float32", "float64"]
 
 _INPUT_FIELDS = ("metric", "y_true", "y_pred", "dtypes", "sample_weight", "batch_size")
-_SETTING = re.compile(r"(\w+)=(.*?)(?=, \w+=|\)$)")
+_SETTING = re.compile(r"(\w+)=(.*?)(?=, \w+=|\)\Z)", re.DOTALL)
 
 
 class Pinned(Record):
