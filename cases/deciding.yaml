@@ -302,3 +302,22 @@ cases:
     conventions: {threshold: 0.6}
     expected: 1
     calls: [{library: tensorflow, api: Recall, args: {thresholds: 0.6, dtype: float64}}]
+
+  - id: accuracy/float64-just-above-half
+    title: BinaryAccuracy rounds float64 scores to float32 in Keras 2, and keeps them in Keras 3
+    tags: [decision, dtype]
+    metric: accuracy
+    y_true: [1, 0]
+    y_pred: [0.500000001, 0.1]
+    dtype: float64
+    expected: 1
+
+  - id: accuracy/float64-just-above-threshold
+    title: Keras 3's BinaryAccuracy compares float64 scores with a float32 threshold
+    tags: [decision, dtype]
+    metric: accuracy
+    y_true: [1, 0]
+    y_pred: [0.600000001, 0.1]
+    dtype: float64
+    conventions: {threshold: 0.6}
+    expected: 1

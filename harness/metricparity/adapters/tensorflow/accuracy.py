@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
 from metricparity.adapters.tensorflow.calling import (
@@ -60,6 +61,9 @@ def _binary_accuracy(call: Call) -> Settings:
             "it takes the batch for one sample, and so wants one weight",
         )
         return {"batches": "mean"}
+    if call.installed.has("keras>=3") and inputs.y_pred.dtype == np.float64:
+        # The threshold becomes a float32 tensor, and is then widened to meet the scores.
+        return {"score_dtype": "given", "threshold": float(np.float32(call["threshold"]))}
     return {}
 
 

@@ -132,15 +132,23 @@ def _explained(call: Call) -> Settings:
 def _r2(call: Call) -> Settings:
     declared = _explained(call)
     reject_if(call.inputs.rows < 2, "ValueError", "it needs two rows")
-    reject_if(
-        is_function(call) and not call.inputs.float_dtypes,
-        "RuntimeError",
-        "it cannot store the score of integer tensors",
-    )
+    if is_function(call) and not call.inputs.float_dtypes:
+        _store_in_integers(call)
     truth = call.inputs.y_true
     inexact = truth.dtype.kind != "f" and (truth.astype(np.float32) != truth).any()
     undeclared_if(inexact, "it adds up whole numbers exactly, and only then rounds them to float32")
     return {**declared, "small_sums": "zeroed" if call.suffers(SMALL_SUMS) else "kept"}
+
+
+def _store_in_integers(call: Call) -> None:
+    """The scores go into a tensor of the errors' dtype. That raises, but for a single one."""
+    truth, predicted = (a.reshape(len(a), -1) for a in (call.inputs.y_true, call.inputs.y_pred))
+    divided = (truth != predicted).any(axis=0) & (truth != truth[0]).any(axis=0)
+    cut = call.inputs.y_true.ndim == 2 and call["multioutput"] != "uniform_average"
+    undeclared_if(
+        cut and divided.sum() == 1, "it cuts the score of integer tensors to a whole number"
+    )
+    reject_if(True, "RuntimeError", "it cannot store the score of integer tensors")
 
 
 def _correlation(call: Call) -> Settings:
@@ -239,7 +247,9 @@ def _pair(
     )
     # A function reads the number of outputs from its inputs.
     own = tuple(parameter for parameter in parameters if parameter is not _OUTPUTS)
-    return as_class, replace(as_function, parameters=own)
+    # Only the function keeps float64, which avoids the defect on outliers.
+    ways = as_class.layouts if metric == "pearson" else ()
+    return as_class, replace(as_function, parameters=own, layouts=ways)
 
 
 _PAIRS = (

@@ -13,7 +13,7 @@ _MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_module
 ORDINARY: Mapping[InputKind, Callable[[Chance, Given], Given]] = {
     kind: maker for module in _MODULES for kind, maker in getattr(module, "ORDINARY", {}).items()
 }
-"""For kinds that hold no numbers: makes inputs of a given form that have no edge in them."""
+"""For kinds without scores or quantities: makes inputs of a given form that have no edge."""
 
 GENERATORS: Mapping[InputKind, Callable[[Chance], Given]] = {
     kind: generator for module in _MODULES for kind, generator in module.GENERATORS.items()

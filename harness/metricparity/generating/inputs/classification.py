@@ -5,8 +5,8 @@ absent classes are too.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from metricparity.generating.chance import Chance
 from metricparity.generating.rows import Side, draw_given
@@ -23,10 +23,10 @@ SMALL_LOGITS = (0.2, 0.8, 0.4, 0.1, 0.6, 0.45, 0.0, 1.0, 0.3, 1.5, -0.4)
 SOFT_LABELS = (0.9, 0.1, 0.5, 0.0, 1.0)
 
 _OTHER_LABELS: tuple[tuple[Label, ...], ...] = (
-    (1, 2, 3, 4),
-    (-1, 1, 2, 3),
-    (0, 2, 5, 7),
-    ("ham", "spam", "news", "other"),
+    (1, 2, 3, 4, 5, 6),
+    (-1, 1, 2, 3, 4, 5),
+    (0, 2, 5, 7, 8, 9),
+    ("ham", "spam", "news", "other", "ads", "bills"),
 )
 
 
@@ -38,14 +38,14 @@ def score_values(chance: Chance) -> tuple[tuple[float, ...], str]:
     return NEAR_TIES if chance.sometimes(0.3) else values, "float64"
 
 
-def sometimes_as_logits(chance: Chance, given: Given) -> Given:
-    """A library that guesses takes small logits for probabilities."""
-    stated = given.y_pred.dtype.kind == "f" and chance.sometimes(0.1)
-    return replace(given, prediction="logits") if stated else given
+def rows_of(chance: Chance, truth: Side, prediction: Side, **facts: Any) -> Given:
+    """Now and then said to be logits, which a library that guesses may take for probabilities."""
+    stated = prediction.dtype in ("float32", "float64") and chance.sometimes(0.1)
+    return draw_given(chance, truth, prediction, prediction="logits" if stated else None, **facts)
 
 
 def classification(chance: Chance, soft_share: float = 0.03, narrow_share: float = 0.1) -> Given:
-    size = chance.pick((2, 2, 2, 3, 3, 4))
+    size = chance.pick((2, 2, 2, 2, 2, 3, 3, 3, 4, 6))
     classes = chance.pick(_OTHER_LABELS)[:size] if chance.sometimes(0.25) else tuple(range(size))
     floats = not isinstance(classes[0], str) and chance.sometimes(0.1)
 
@@ -60,8 +60,7 @@ def classification(chance: Chance, soft_share: float = 0.03, narrow_share: float
         rows = [[int(column == hot) for column in range(size)] for hot in range(size)]
         return Side(lambda: chance.pick(rows), integers)
 
-    def multi_hot() -> Side:
-        cells = chance.pick(((0,), (1,))) if chance.sometimes(0.15) else (0, 1)
+    def multi_hot(cells: tuple[int, ...] = (0, 1)) -> Side:
         return Side(lambda: [chance.pick(cells) for _ in range(size)], integers)
 
     def scores(columns: int | None) -> Side:
@@ -76,7 +75,8 @@ def classification(chance: Chance, soft_share: float = 0.03, narrow_share: float
 
     if chance.sometimes(soft_share):
         return _soft(chance, scores, size)
-    truth = chance.pick([labels] * 5 + [label_column, one_hot, one_hot, multi_hot, multi_hot])
+    truths: list[Callable[[], Side]] = [label_column, one_hot, one_hot, multi_hot, multi_hot]
+    truth = chance.pick([labels] * 5 + truths)
     single: list[Callable[[], Side]] = [labels] * 4 + [label_column]
     single += [partial(scores, None), partial(scores, 1)] * 3 * (size == 2)
     matrices: list[Callable[[], Side]] = [partial(scores, size)] * 4
@@ -89,10 +89,10 @@ def classification(chance: Chance, soft_share: float = 0.03, narrow_share: float
         padding = chance.pick((-100, 255))
         padded = Side(lambda: chance.pick((*classes, padding)))
         stated = {"ignore_class": padding}
-        given = draw_given(chance, padded, prediction(), classes=stated_classes, stated=stated)
-    else:
-        given = draw_given(chance, truth(), prediction(), task=task, classes=stated_classes)
-    return sometimes_as_logits(chance, given)
+        return rows_of(chance, padded, prediction(), classes=stated_classes, stated=stated)
+    if truth is multi_hot and chance.sometimes(0.15):
+        truth, task = partial(multi_hot, chance.pick(((0,), (1,)))), "multilabel"
+    return rows_of(chance, truth(), prediction(), task=task, classes=stated_classes)
 
 
 def _soft(chance: Chance, scores: Callable[[int | None], Side], size: int) -> Given:

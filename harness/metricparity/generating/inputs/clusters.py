@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from metricparity.generating.chance import Chance
 from metricparity.generating.rows import Side, draw_given
 from metricparity.model.arrays import Given
@@ -35,4 +37,10 @@ def points(chance: Chance) -> Given:
     return replace(given, sample_weight=None)
 
 
+def _ordinary_points(chance: Chance, given: Given) -> Given:
+    features = [chance.pick(range(1, 90)) / 10 for _ in range(given.y_true.size)]
+    return replace(given, y_true=np.reshape(features, given.y_true.shape))
+
+
+ORDINARY = {POINTS: _ordinary_points}
 GENERATORS = {CLUSTERS: clusters, POINTS: points}

@@ -13,7 +13,8 @@ from metricparity.model.rankings import RANKINGS
 _GRADES = (*[(0, 1)] * 4, (0, 0, 0, 1), (0, 1, 2, 3), (0, 0, 2), (0.0, 1.0), (0.0, 1.0, 0.5, 0.3))
 _SPREAD = tuple(step / 64 for step in range(1, 64))
 _CONFIDENT = (20.0, 30.0, 0.8, 16.0, 17.0, -200.0, -120.0, 0.5, 0.5 + 1e-9, 40.0)
-_SCORES = (PROBABILITIES, PROBABILITIES, _SPREAD, LOGITS, _CONFIDENT, (1, 2, 3, 0, 5))
+_WHOLE = (1, 2, 3, 0, 5)
+_SCORES = (PROBABILITIES, PROBABILITIES, _SPREAD, LOGITS, _CONFIDENT, _WHOLE)
 
 
 def rankings(chance: Chance) -> Given:
@@ -21,6 +22,7 @@ def rankings(chance: Chance) -> Given:
     grades, values = chance.pick(_GRADES), chance.pick(_SCORES)
     padding = chance.pick((-1, -100)) if chance.sometimes(0.2) else None
     dtype = chance.pick(("float32", "float32", "float64", None))
+    dtype = "uint8" if values is _WHOLE and chance.sometimes(0.3) else dtype
 
     def relevances() -> list[float]:
         listed = items - (chance.pick(range(items)) if padding else 0)
