@@ -19,7 +19,7 @@ SERVE = Path(__file__).with_name("serve.py")
 IMPORT_SECONDS = 300.0
 _WATCH_SECONDS = 0.05
 
-# Keras keeps something of every traced function, so a worker that has grown with use is renewed.
+# TensorFlow keeps something of every distinct call, so a worker that has grown with use is renewed.
 _LONG_SERVICE, _GROWTH_BYTES = 2_000, 200 * 2**20
 
 

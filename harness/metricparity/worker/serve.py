@@ -13,6 +13,8 @@ import sys
 import threading
 import traceback
 import warnings
+from functools import lru_cache
+from types import CodeType
 from typing import IO, Any
 
 SNIPPET = "<call>"
@@ -52,13 +54,19 @@ def described(error: BaseException) -> dict[str, Any]:
     }
 
 
+@lru_cache(maxsize=20_000)
+def compiled(code: str) -> CodeType:
+    """TensorFlow keeps about 6 KB for each variable that a new code object makes."""
+    return compile(code, SNIPPET, "exec")
+
+
 def answer(code: str, inputs: dict[str, Any]) -> dict[str, Any]:
     reply: dict[str, Any] = {}
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         try:
             scope = {name: array and to_array(array) for name, array in inputs.items()}
-            exec(compile(code, SNIPPET, "exec"), scope)
+            exec(compiled(code), scope)
             reply["value"] = plain(scope["result"])
         except (Exception, SystemExit) as error:
             reply["error"] = described(error)
@@ -93,6 +101,7 @@ def main() -> None:
         replies.flush()
         if not gc.isenabled():
             gc.freeze()
+            gc.set_threshold(20_000)
             gc.enable()
 
 
