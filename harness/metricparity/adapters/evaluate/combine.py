@@ -9,7 +9,7 @@ from metricparity.adapters.evaluate import labels
 from metricparity.adapters.evaluate.calling import compute, imports, load
 from metricparity.adapters.evaluate.scripts import finding, script
 from metricparity.apis.api import Api, Call
-from metricparity.apis.declarations import ComputesSeveral, reject_if
+from metricparity.apis.declarations import ComputesSeveral, Rejects
 from metricparity.apis.parameters import Parameter, distinct_items
 from metricparity.recipes.source import Names, indented
 
@@ -25,7 +25,7 @@ def _declare(call: Call) -> ComputesSeveral:
         known = {key: value for key, value in shared.items() if key in module.by_name}
         if len(known) < len(shared):
             labels.stored(replace(call, api=module, args=known))
-            reject_if(True, "TypeError", f"{name} does not take every argument that it is handed")
+            raise Rejects("TypeError", f"{name} does not take every argument that it is handed")
         parts[name] = call.computes(call.through(module, known))
     return ComputesSeveral(parts)
 

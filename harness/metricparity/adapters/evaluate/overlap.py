@@ -8,7 +8,7 @@ from pydantic import Field
 from metricparity.adapters.evaluate.calling import evaluate_module, render
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Undeclared, reject_if, undeclared_if
 from metricparity.apis.masks import flattening, is_masks, rows_read
 from metricparity.apis.parameters import OMITTED, Argument, Finite, Parameter, Wish
 from metricparity.model.conventions import Settings
@@ -49,7 +49,7 @@ def _declare(call: Call) -> Settings:
     _check_storable(inputs.y_true)
     if call["label_map"]:
         reject_if(call.suffers(LABEL_MAP_RAISES), "TypeError", "label_map cannot be applied")
-        undeclared_if(True, "it renames the true labels")
+        raise Undeclared("it renames the true labels")
     undeclared_if(inputs.y_true.shape != inputs.y_pred.shape, "it indexes one image by the other")
     undeclared_if(
         not is_whole(inputs.y_pred),

@@ -8,7 +8,7 @@ from pydantic import Field
 from metricparity.adapters.mindspore.calling import mindspore_metric
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Rejects, reject_if, undeclared_if
 from metricparity.apis.parameters import Argument, Finite, Parameter, Wish
 from metricparity.model.conventions import Settings
 from metricparity.recipes.goal import AS_GIVEN
@@ -48,7 +48,7 @@ def _declare(call: Call) -> Settings:
         decision, predicted = "given", scores
     if truth.size != predicted.size:
         undeclared_if(inputs.rows == 1 or inputs.batch_size == 1, "it broadcasts a single row")
-        reject_if(True, "ValueError", "(N,1) labels do not go with (N,C) scores")
+        raise Rejects("ValueError", "(N,1) labels do not go with (N,C) scores")
     cell = truth.reshape(-1).astype(np.int64) * size + predicted.reshape(-1)
     undeclared_if(cell.max() > 10**8, "it would count into a vast array")
     overflows = truth.dtype.kind in "iu" and cell.max() > np.iinfo(truth.dtype).max

@@ -8,7 +8,7 @@ from pydantic import Field
 from metricparity.adapters.mindspore.calling import mindspore_metric
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Rejects, reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.model.conventions import Settings
 from metricparity.model.inputs import Inputs, is_one_hot, is_zero_or_one
@@ -72,7 +72,7 @@ def _check_labels(call: Call, batch: Inputs) -> None:
     reject_if(truth.min() < -width, "IndexError", "a label is beyond the first column of scores")
     if batch.true_matrix:
         undeclared_if(batch.rows == 1, "it takes the cells of a single row for samples")
-        reject_if(True, "ValueError", "it takes no multilabel truth")
+        raise Rejects("ValueError", "it takes no multilabel truth")
 
 
 def _multilabel(call: Call) -> Settings:

@@ -7,7 +7,7 @@ from pydantic import Field
 from metricparity.adapters.mindspore.calling import mindspore_metric
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Rejects, reject_if, undeclared_if
 from metricparity.apis.parameters import Parameter
 from metricparity.apis.scores import rounding_of
 from metricparity.model.conventions import Settings
@@ -34,7 +34,7 @@ def _perplexity(call: Call) -> Settings:
         first = labels[inputs.slices()[0]]
         misread = inputs.y_pred.shape[1] == 1 and first.min() >= -1 and first.max() <= 0
         undeclared_if(misread, "it takes the time axis for the vocabulary")
-        reject_if(True, "IndexError", "it takes (N,C) probabilities, not sequences of them")
+        raise Rejects("IndexError", "it takes (N,C) probabilities, not sequences of them")
     stray = (labels < -inputs.columns) | (labels >= inputs.columns)
     ignored = labels == call["ignore_label"]
     reject_if((stray & ~ignored).any(), "IndexError", "a label has no column")

@@ -6,7 +6,7 @@ from typing import Literal
 from metricparity.adapters.mindspore.calling import mindspore_metric
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Undeclared, reject_if, undeclared_if
 from metricparity.apis.masks import rows_read
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.model.conventions import Setting, Settings
@@ -94,7 +94,7 @@ def _per_sample_first(call: Call) -> None:
         return
     crashes = call["decrease"] == "mean_batch" and call.suffers(MEAN_BATCH_CRASHES)
     reject_if(crashes, "TypeError", "it looks up a function in place of its result")
-    undeclared_if(True, "it reduces the rate of each image and channel in a way of its own")
+    raise Undeclared("it reduces the rate of each image and channel in a way of its own")
 
 
 def _skips_first(call: Call) -> bool:

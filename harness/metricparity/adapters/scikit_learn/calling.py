@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from metricparity.apis.api import Api, Call
-from metricparity.apis.declarations import reject_if, undeclared_if
+from metricparity.apis.declarations import Undeclared, reject_if, undeclared_if
 from metricparity.model.classification import distinct
 from metricparity.model.inputs import Array, Inputs, Label, is_matrix, is_whole, is_zero_or_one
 from metricparity.recipes.source import Expression, Names, calling
@@ -37,7 +37,7 @@ def check_targets(inputs: Inputs) -> list[Label]:
         _check_indicators(y_pred)
         return list(range(y_pred.shape[1]))
     if text != (inputs.y_true.dtype.kind == "U"):
-        undeclared_if(True, "releases differ on text labels beside numbers")
+        raise Undeclared("releases differ on text labels beside numbers")
     undeclared_if(not text and np.abs(y_pred).max() > 2**53, "a score is too large for a label")
     return sorted({*distinct(inputs.y_true), *distinct(y_pred)})
 
@@ -45,4 +45,4 @@ def check_targets(inputs: Inputs) -> list[Label]:
 def _check_indicators(cells: Array) -> None:
     if not is_zero_or_one(cells):
         reject_if(len(np.unique(cells)) > 2, "ValueError", "a label matrix may hold only 0 and 1")
-        undeclared_if(True, "any two whole numbers pass for a label matrix, and are multiplied")
+        raise Undeclared("any two whole numbers pass for a label matrix, and are multiplied")

@@ -11,7 +11,7 @@ from metricparity.adapters.scikit_learn.calling import sklearn_function
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call, Declare
 from metricparity.apis.arithmetic import coarsest_float, require_no_wrapping
-from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Undeclared, reject_if
 from metricparity.apis.parameters import OMITTED, Parameter
 from metricparity.model.conventions import Settings
 from metricparity.recipes.regression import each_output, in_fractions, layouts, outputs_averaged
@@ -108,7 +108,7 @@ def _mean_squared_error(call: Call) -> Settings:
     if root_last and call["multioutput"] == "uniform_average":
         return {**declared, "multioutput": "pooled"}
     if root_last and call["multioutput"] != "raw_values":
-        undeclared_if(True, "it takes the root of a weighted mean over the outputs")
+        raise Undeclared("it takes the root of a weighted mean over the outputs")
     return declared
 
 

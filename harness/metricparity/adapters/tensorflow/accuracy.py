@@ -12,6 +12,7 @@ from metricparity.adapters.tensorflow.calling import (
     keras_metric,
     require_equal_columns,
     require_numbers,
+    score_dtype,
 )
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
@@ -45,7 +46,7 @@ def _accuracy(call: Call) -> Settings:
     if not (both_text and call.installed.has("keras>=3")):
         require_numbers(call)
     require_equal_columns(inputs)
-    return {**_score_dtype(call), "truth": "number" if inputs.soft else "labels"}
+    return {**score_dtype(call), "truth": "number" if inputs.soft else "labels"}
 
 
 def _binary_accuracy(call: Call) -> Settings:
@@ -67,24 +68,20 @@ def _binary_accuracy(call: Call) -> Settings:
     return {}
 
 
-def _score_dtype(call: Call) -> Settings:
-    return {"score_dtype": "given" if call.installed.has("keras>=3") else "float32"}
-
-
 def _one_hot_truth(call: Call) -> Settings:
     require_numbers(call)
     undeclared_if(
         not (call.inputs.true_matrix and call.inputs.pred_matrix),
         "it takes the argmax of inputs that have no column per class",
     )
-    return _score_dtype(call)
+    return score_dtype(call)
 
 
 def _sparse_truth(call: Call) -> Settings:
     require_numbers(call)
     undeclared_if(not call.inputs.pred_matrix, "it takes the argmax of a single column")
     undeclared_if(call.inputs.true_matrix, "it takes the columns of y_true for samples")
-    return _score_dtype(call)
+    return score_dtype(call)
 
 
 def _in_top_k(call: Call) -> Settings:

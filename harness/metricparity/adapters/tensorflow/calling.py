@@ -4,6 +4,7 @@ from typing import Any
 
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.model.conventions import Settings
 from metricparity.model.inputs import Inputs
 from metricparity.recipes.source import Expression, Names, calling, in_batches, under
 
@@ -62,6 +63,11 @@ def require_numbers(call: Call) -> None:
     undeclared_if(
         inputs.largest_label > _LARGEST_EXACT_FLOAT32, "labels beyond 2**24 merge in float32"
     )
+
+
+def score_dtype(call: Call) -> Settings:
+    """Keras 2 casts y_pred to the metric's float32, and Keras 3 leaves it."""
+    return {"score_dtype": "given" if call.installed.has("keras>=3") else "float32"}
 
 
 def is_squeezed(call: Call) -> bool:

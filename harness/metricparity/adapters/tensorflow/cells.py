@@ -6,7 +6,7 @@ from pydantic import Field
 
 from metricparity.adapters.tensorflow.calling import ERRORS_OF_SHAPE, is_squeezed, require_numbers
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import reject_if, undeclared_if
+from metricparity.apis.declarations import Rejects, reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.model.conventions import Settings
 
@@ -35,7 +35,7 @@ def check_cells(call: Call, broadcasts: bool) -> None:
             broadcasts and call.installed.has("keras>=3"),
             "Keras 3 broadcasts labels against the columns of scores",
         )
-        reject_if(True, ERRORS_OF_SHAPE, "y_true and y_pred must have the same shape")
+        raise Rejects(ERRORS_OF_SHAPE, "y_true and y_pred must have the same shape")
     if call.installed.has("tensorflow<2"):
         unequal = inputs.y_true.ndim != inputs.y_pred.ndim
         reject_if(unequal, "ValueError", "the shapes must be equal")

@@ -6,9 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from metricparity.adapters.tensorflow.calling import (
-    keras_metric,
-)
+from metricparity.adapters.tensorflow.calling import keras_metric
 from metricparity.adapters.tensorflow.cells import CLASS_ID, check_cells, picked_column
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call

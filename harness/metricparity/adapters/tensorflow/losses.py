@@ -10,11 +10,12 @@ from metricparity.adapters.tensorflow.calling import (
     keras_metric,
     require_equal_columns,
     require_numbers,
+    score_dtype,
 )
 from metricparity.adapters.tensorflow.means import over_last_axis
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Rejects, reject_if, undeclared_if
 from metricparity.apis.parameters import Parameter
 from metricparity.apis.scores import require_clear_sums
 from metricparity.model.classification import distinct
@@ -57,16 +58,16 @@ DEFECTS = (IGNORED_ROWS_COUNT, HINGE_BROADCASTS)
 _EPSILON = 1e-7
 
 
-def _score_dtype(call: Call) -> dict[str, Setting]:
+def _reading(call: Call) -> dict[str, Setting]:
     require_numbers(call)
-    return {"score_dtype": "given" if call.installed.has("keras>=3") else "float32"}
+    return dict(score_dtype(call))
 
 
 def _crossentropy(call: Call, transform: str, **on_probabilities: Setting) -> dict[str, Setting]:
     if call["from_logits"]:
-        return {**_score_dtype(call), "transform": transform}
+        return {**_reading(call), "transform": transform}
     clipping = {"transform": "none", "clip": _EPSILON, "clip_top": "rounded"}
-    return {**_score_dtype(call), **clipping, **on_probabilities}
+    return {**_reading(call), **clipping, **on_probabilities}
 
 
 def _binary(call: Call) -> Settings:
@@ -108,7 +109,7 @@ def _sparse(call: Call) -> Settings:
     _require_class_scores(call)
     if inputs.true_matrix:
         undeclared_if(ignored is not None, "ignore_class masks single cells of y_true")
-        reject_if(True, ERRORS_OF_SHAPE, "it needs one label per row")
+        raise Rejects(ERRORS_OF_SHAPE, "it needs one label per row")
     undeclared_if(inputs.soft, "it truncates soft labels")
     heeded = inputs.y_true.reshape(-1) != ignored
     undeclared_if(not inputs.weights[heeded].any(), "every row is ignored")
@@ -121,7 +122,7 @@ def _sparse(call: Call) -> Settings:
 
 
 def _hinge(call: Call) -> Settings:
-    inputs, settings = call.inputs, _score_dtype(call)
+    inputs, settings = call.inputs, _reading(call)
     require_equal_columns(inputs)
     if not is_single(inputs):
         return settings
@@ -145,7 +146,7 @@ def _hinge(call: Call) -> Settings:
 
 
 def _categorical_hinge(call: Call) -> Settings:
-    settings = _score_dtype(call)
+    settings = _reading(call)
     _require_class_scores(call)
     require_equal_columns(call.inputs)
     return settings
@@ -218,7 +219,7 @@ KL_DIVERGENCE = keras_metric(
     name="KLDivergence",
     metrics=("kl_divergence",),
     conventions={"transform": "none", "clip": _EPSILON, "clip_top": "one"},
-    declare=_score_dtype,
+    declare=_reading,
     declares_soft_truth=True,
     layouts=_in_float32(AS_GIVEN, (label_positions, probabilities)),
 )

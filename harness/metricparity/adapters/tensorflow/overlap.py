@@ -1,6 +1,5 @@
 """Keras's IoU metrics. All of them flatten their inputs into one confusion matrix."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -16,7 +15,7 @@ from metricparity.adapters.tensorflow.calling import (
 )
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call
-from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Rejects, reject_if, undeclared_if
 from metricparity.apis.masks import class_axis_of, flattening, is_masks, rows_read
 from metricparity.apis.parameters import OMITTED, Argument, Finite, Parameter, Wish, distinct_items
 from metricparity.model.conventions import Setting, Settings
@@ -78,7 +77,6 @@ def _labels_per_row(call: Call) -> tuple[int, int]:
 
 def _render(call: Call, names: Names) -> list[str]:
     """Keras wants a weight for each label, where we have one for each row."""
-    render: Callable[[Call, Names], list[str]] = render_metric
     times = _labels_per_row(call)[0]
     weight = f"np.repeat({names.weight}[:, None], {times}, axis=1)" if times > 1 else names.weight
     # TensorFlow 1 takes the weights only as a tensor, which needs eager execution first.
@@ -86,8 +84,8 @@ def _render(call: Call, names: Names) -> list[str]:
         weight = f"tf.constant({weight})"
     start = len(eagerly(call))
     if not call.weighted or weight == names.weight:
-        return render(call, names)
-    lines = render(call, replace(names, weight="by_label"))
+        return render_metric(call, names)
+    lines = render_metric(call, replace(names, weight="by_label"))
     return [*lines[:start], f"by_label = {weight}", *lines[start:]]
 
 
@@ -101,7 +99,7 @@ def _reading(call: Call) -> tuple[str, Inputs]:
     if sizes[0] != sizes[1]:
         lone = min(sizes) == 1 and any(batch.rows == 1 for batch in inputs.batches())
         undeclared_if(lone, "a single label is broadcast against all on the other side")
-        reject_if(True, ERRORS_OF_SHAPE, "y_true and y_pred flatten to different lengths")
+        raise Rejects(ERRORS_OF_SHAPE, "y_true and y_pred flatten to different lengths")
     if not any(dense):
         axis = flattening(inputs)
     elif is_masks(inputs):

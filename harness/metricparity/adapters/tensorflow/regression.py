@@ -8,7 +8,7 @@ from metricparity.adapters.tensorflow.calling import ERRORS_OF_SHAPE, is_squeeze
 from metricparity.adapters.tensorflow.means import over_last_axis
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call, Declare
-from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Rejects, reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.model.conventions import Settings
 from metricparity.recipes.regression import (
@@ -136,7 +136,7 @@ def _along_axis(call: Call) -> Settings:
         return {**declared, "along": "row"}
     if inputs.weighted:
         undeclared_if(not is_squeezed(call), "it gives the weights of the rows to the columns")
-        reject_if(True, ERRORS_OF_SHAPE, "it takes the batch for one sample, and wants one weight")
+        raise Rejects(ERRORS_OF_SHAPE, "it takes the batch for one sample, and wants one weight")
     return {**declared, **_down_columns(declared), "along": "column", "batches": "mean"}
 
 

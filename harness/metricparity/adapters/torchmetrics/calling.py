@@ -22,6 +22,13 @@ NUM_CLASSES, NUM_LABELS = (
     Parameter(name, CLASS_COUNT, write=lambda wish: len(wish.inputs.classes))
     for name in ("num_classes", "num_labels")
 )
+AVERAGE = Parameter(
+    "average",
+    Literal["micro", "macro", "weighted", "none"] | None,
+    "macro",
+    convention="average",
+    spelling={None: "none"},
+)
 IGNORE_INDEX = Parameter(
     "ignore_index",
     Annotated[int, Field(ge=-(10**9), le=10**9)] | None,

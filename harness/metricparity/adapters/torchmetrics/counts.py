@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from metricparity.adapters.torchmetrics import inputs as reading
 from metricparity.adapters.torchmetrics.calling import (
+    AVERAGE,
     IGNORE_INDEX,
     NUM_CLASSES,
     NUM_LABELS,
@@ -17,7 +18,12 @@ from metricparity.adapters.torchmetrics.calling import (
 )
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call, Declare
-from metricparity.apis.declarations import ComputesSeveral, reject_if, undeclared_if
+from metricparity.apis.declarations import (
+    ComputesSeveral,
+    Undeclared,
+    reject_if,
+    undeclared_if,
+)
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.model.conventions import Setting, Settings
 from metricparity.model.definition import Meaningless
@@ -157,7 +163,9 @@ def _decided(call: Call, settings: Settings) -> Pairs:
     try:
         pairs = decide(inputs, definition)
     except Meaningless:
-        undeclared_if(True, "equal scores decide a prediction, in the open order of torch.topk")
+        raise Undeclared(
+            "equal scores decide a prediction, in the open order of torch.topk"
+        ) from None
     assert isinstance(pairs, Pairs)
     return spilled(pairs, definition)
 
@@ -184,14 +192,7 @@ def _write_average(wish: Wish) -> Argument:
     return wish.settings.get("average", OMITTED)
 
 
-_AVERAGE = Parameter(
-    "average",
-    Literal["micro", "macro", "weighted", "none"] | None,
-    "macro",
-    convention="average",
-    spelling={None: "none"},
-    write=_write_average,
-)
+_AVERAGE = replace(AVERAGE, write=_write_average)
 _TOP_K = Parameter("top_k", Annotated[int, Field(ge=1, le=10**9)], 1, convention="top_k")
 _ZERO_DIVISION = Parameter(
     "zero_division", Annotated[float, Field(ge=0, le=1, multiple_of=1)], 0, "zero_division"

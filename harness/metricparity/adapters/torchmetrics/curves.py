@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from metricparity.adapters.torchmetrics.calling import (
+    AVERAGE,
     IGNORE_INDEX,
     NUM_CLASSES,
     NUM_LABELS,
@@ -20,7 +21,7 @@ from metricparity.adapters.torchmetrics.inputs import heeded
 from metricparity.adapters.torchmetrics.scores import THRESHOLDS, check_sizes, heeded_truth, read
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call
-from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Rejects, reject_if, undeclared_if
 from metricparity.apis.parameters import Parameter
 from metricparity.model.conventions import Setting, Settings
 from metricparity.model.inputs import Array
@@ -158,7 +159,7 @@ def _curve(task: str, call: Call, settings: dict[str, Setting]) -> Settings:
         grid = call["thresholds"]
         count = grid if isinstance(grid, int) else len(grid)
         undeclared_if(count in (1, call["num_classes"]), "it broadcasts the pooled counts")
-        reject_if(True, "RuntimeError", "the pooled counts do not fit its counters")
+        raise Rejects("RuntimeError", "the pooled counts do not fit its counters")
     if call.api.metrics[0] == "roc_curve":
         settings |= {"one_class": 0, "first_threshold": "one"}
     else:
@@ -258,14 +259,7 @@ def _family(
     return by_task(name, function, tasks, metrics=(metric,), declares_soft_truth=True, **shared)
 
 
-_AVERAGE = Parameter(
-    "average",
-    Literal["micro", "macro", "weighted", "none"] | None,
-    "macro",
-    convention="average",
-    spelling={None: "none"},
-)
-_AVERAGED = {"multiclass": (_AVERAGE,), "multilabel": (_AVERAGE,)}
+_AVERAGED = {"multiclass": (AVERAGE,), "multilabel": (AVERAGE,)}
 _MAX_FPR = Parameter("max_fpr", Annotated[float, Field(ge=1e-9, le=1)] | None, None, "max_fpr")
 _POOLED = {"multiclass": (Parameter("average", Literal["micro"] | None, None, "average"),)}
 

@@ -75,7 +75,7 @@ def _validated(call: Call) -> None:
             return
         inputs = call.inputs
         if inputs.y_true.shape == inputs.y_pred.shape:
-            reject_if(True, ("IndexError", "RuntimeError"), "it needs (N,) labels, (N,C) scores")
+            raise Rejects(("IndexError", "RuntimeError"), "it needs (N,) labels, (N,C) scores")
         fits = (inputs.y_true.ndim, inputs.y_pred.shape[1:]) == (1, (call["num_classes"],))
         reject_if(not fits, "ValueError", "it needs (N,) labels, and (N, num_classes) scores")
     except Rejects as rejection:
@@ -169,19 +169,18 @@ _MODE = Parameter(
     convention="margin",
     spelling={"crammer-singer": "crammer_singer", "one-vs-all": "per_class"},
 )
-_IGNORE_INDEX = replace(IGNORE_INDEX, samples=(-100, 255))
 
 HINGES = by_task(
     "HingeLoss",
     "hinge_loss",
     {
         "binary": {
-            "parameters": (_SQUARED, _IGNORE_INDEX),
+            "parameters": (_SQUARED, IGNORE_INDEX),
             "declare": _binary_hinge,
             "layouts": (AS_GIVEN, (label_positions,), (single_scores,)),
         },
         "multiclass": {
-            "parameters": (NUM_CLASSES, _SQUARED, _MODE, _IGNORE_INDEX),
+            "parameters": (NUM_CLASSES, _SQUARED, _MODE, IGNORE_INDEX),
             "declare": _multiclass_hinge,
             "layouts": (AS_GIVEN, (sparse_truth,), (raw_scores, sparse_truth)),
         },
@@ -219,7 +218,7 @@ PERPLEXITIES = class_and_function(
     "perplexity",
     "text",
     metrics=("perplexity",),
-    parameters=(_IGNORE_INDEX,),
+    parameters=(IGNORE_INDEX,),
     conventions={"truth": "number", "transform": "softmax"},
     declare=_perplexity,
 )

@@ -9,6 +9,7 @@ from pydantic import Field
 from metricparity.adapters.torchmetrics import inputs as tensors
 from metricparity.adapters.torchmetrics import masks
 from metricparity.adapters.torchmetrics.calling import (
+    AVERAGE,
     IGNORE_INDEX,
     NUM_CLASSES,
     NUM_LABELS,
@@ -85,13 +86,6 @@ def _multilabel(call: Call) -> Settings:
 _ZERO_DIVISION = Parameter(
     "zero_division", Annotated[int, Field(ge=0, le=1)], 0, convention="zero_division"
 )
-_AVERAGE = Parameter(
-    "average",
-    Literal["micro", "macro", "weighted", "none"] | None,
-    "macro",
-    convention="average",
-    spelling={None: "none"},
-)
 _SHARED = (IGNORE_INDEX, _ZERO_DIVISION)
 
 _JACCARD = by_task(
@@ -104,12 +98,12 @@ _JACCARD = by_task(
             "layouts": (AS_GIVEN, (label_vectors, encoded)),
         },
         "multiclass": {
-            "parameters": (NUM_CLASSES, _AVERAGE, *_SHARED),
+            "parameters": (NUM_CLASSES, AVERAGE, *_SHARED),
             "declare": _multiclass,
             "layouts": (AS_GIVEN, (label_truth,), (label_vectors, encoded)),
         },
         "multilabel": {
-            "parameters": (NUM_LABELS, tensors.THRESHOLD, _AVERAGE, *_SHARED),
+            "parameters": (NUM_LABELS, tensors.THRESHOLD, AVERAGE, *_SHARED),
             "declare": _multilabel,
             "layouts": (AS_GIVEN, (indicators,)),
         },
@@ -182,7 +176,7 @@ _DICE_SCORE = _segmentation(
     parameters=(
         masks.NUM_CLASSES,
         masks.INCLUDE_BACKGROUND,
-        _AVERAGE,
+        AVERAGE,
         Parameter(
             "aggregation_level",
             Literal["samplewise", "global"],

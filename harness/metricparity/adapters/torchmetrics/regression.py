@@ -11,7 +11,7 @@ from metricparity.adapters.torchmetrics.calling import class_and_function, is_fu
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Api, Call, Declare
 from metricparity.apis.arithmetic import coarsest_float, require_no_wrapping
-from metricparity.apis.declarations import Defect, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Rejects, reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Parameter
 from metricparity.model.conventions import Settings
 from metricparity.recipes.regression import (
@@ -108,7 +108,7 @@ def _flattened_or_listed(call: Call) -> Settings:
 def _check_outputs(call: Call) -> None:
     if not is_function(call) and call["num_outputs"] != call.inputs.columns:
         undeclared_if(call.inputs.y_pred.ndim == 1, "num_outputs is not checked on (N,) input")
-        reject_if(True, "ValueError", "num_outputs must be the number of columns")
+        raise Rejects("ValueError", "num_outputs must be the number of columns")
 
 
 def _log_cosh(call: Call) -> Settings:
@@ -148,7 +148,7 @@ def _store_in_integers(call: Call) -> None:
     undeclared_if(
         cut and divided.sum() == 1, "it cuts the score of integer tensors to a whole number"
     )
-    reject_if(True, "RuntimeError", "it cannot store the score of integer tensors")
+    raise Rejects("RuntimeError", "it cannot store the score of integer tensors")
 
 
 def _correlation(call: Call) -> Settings:

@@ -14,7 +14,7 @@ from metricparity.adapters.torchmetrics.inputs import (
     heeded,
 )
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import reject_if, undeclared_if
+from metricparity.apis.declarations import Rejects, Undeclared, reject_if, undeclared_if
 from metricparity.apis.parameters import Parameter
 from metricparity.model.conventions import Setting
 from metricparity.model.inputs import Array
@@ -81,7 +81,7 @@ def _unvalidated(call: Call) -> str:
     if inputs.y_true.size != inputs.y_pred.size:
         fails = exact and inputs.y_pred.size > inputs.y_true.size
         reject_if(fails, "IndexError", "it needs a label for each score")
-        undeclared_if(True, "it pairs the flattened labels and scores without a check")
+        raise Undeclared("it pairs the flattened labels and scores without a check")
     foreign = not np.isin(heeded_truth(call), (0, 1)).all()
     undeclared_if(foreign and not exact, "labels but 0 and 1 are counted at another threshold")
     whole = inputs.y_pred.dtype.kind != "f" and inputs.prediction == "logits"
@@ -103,7 +103,7 @@ def _check_labels(task: str, call: Call) -> None:
             foreign = ~np.isin(first.y_true[heeded(call, first)], (0, 1))
             reject_if(foreign.any(), "RuntimeError", "y_true may hold only 0, 1 and ignore_index")
             reject_if(len(shape) == 1, "IndexError", "it needs a column per label")
-            reject_if(True, "ValueError", "num_labels is not the number of columns")
+            raise Rejects("ValueError", "num_labels is not the number of columns")
     check_yes_or_no(call)
 
 
