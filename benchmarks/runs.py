@@ -135,7 +135,7 @@ def one(rounds: int, folder: Path) -> None:
 
 
 def first(rounds: int, folder: Path) -> None:
-    """Both sides get the same pinned packages from their own download, and end with bytecode."""
+    """Both sides get the same pinned packages from their own download."""
 
     def installing(python: object, adapter_index: int, *options: object) -> Sequence[object]:
         adapter = DEFAULT[adapter_index]

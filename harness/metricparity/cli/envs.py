@@ -71,7 +71,8 @@ def install(names: Names = None, lib: options.Libraries = None) -> None:
         Children() as children,
     ):
         builds = [
-            threads.submit(Store().ensure, s, children, partial(report, s.title)) for s in specs
+            threads.submit(Store().ensure, s, children, partial(report, s.title), ahead=True)
+            for s in specs
         ]
         errors = [build.exception() for build in builds]
     for spec, error in zip(specs, errors, strict=True):

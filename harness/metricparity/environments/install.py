@@ -17,10 +17,10 @@ def install(
     python: Path,
     children: Children,
     report: Callable[[str], None],
-    kept: bool = True,
+    ahead: bool = False,
 ) -> None:
     started = time.monotonic()
-    report("installing, for the first use" if kept else "installing")
+    report("installing")
     uv = Uv(venv.parent, children, report)
     requirements = venv.parent / "requirements.txt"
     requirements.write_text("\n".join((*spec.adapter.requirements(spec.version), spec.companion)))
@@ -34,8 +34,9 @@ def install(
             f"not be downloaded. uv says: {error} Install it (pyenv will do), {own}"
         ) from None
     try:
-        # Without bytecode, every import of these libraries takes 2.5 to 4 times as long.
-        options = ("--python", str(python), *["--compile-bytecode"] * kept, *choice.options)
+        # Without bytecode, every import takes 2.5 to 4 times as long. A run writes the part that
+        # it needs as it imports, but a folder that is filled ahead may be read-only by then.
+        options = ("--python", str(python), *["--compile-bytecode"] * ahead, *choice.options)
         uv("pip", "install", "--requirement", requirements, *options)
     except UvFailed as error:
         raise Unavailable(

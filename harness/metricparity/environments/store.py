@@ -58,12 +58,17 @@ class Store:
         """The ids of all environments, finished or not."""
         return sorted(folder.name for folder in self.root.glob("*/") if folder.is_dir())
 
-    def ensure(self, spec: LibrarySpec, children: Children, report: Report) -> Path:
-        """The environment's interpreter. Builds it if need be, or raises `Unavailable`."""
+    def ensure(
+        self, spec: LibrarySpec, children: Children, report: Report, ahead: bool = False
+    ) -> Path:
+        """The environment's interpreter. Builds it if need be, or raises `Unavailable`.
+
+        `ahead` says that no run is waiting for it.
+        """
         if python := self.installed(spec):
             return python
         with _writing(), self._locked(spec.id, children, report):
-            return self.python_of(self._current(spec) or self._build(spec, children, report))
+            return self.python_of(self._current(spec) or self._build(spec, children, report, ahead))
 
     def installed(self, spec: LibrarySpec) -> Path | None:
         built = None if spec.companion else self._current(spec)
@@ -88,7 +93,7 @@ class Store:
 
         python = scratch / "venv" / _INTERPRETER
         with _writing():
-            install(spec, scratch / "venv", python, children, report, kept=False)
+            install(spec, scratch / "venv", python, children, report)
         return python
 
     def remove(self, name: str, children: Children, report: Report) -> None:
@@ -138,7 +143,7 @@ class Store:
         (self.root / name / _MARKER).unlink(missing_ok=True)
         shutil.rmtree(self.root / name, ignore_errors=True)
 
-    def _build(self, spec: LibrarySpec, children: Children, report: Report) -> Built:
+    def _build(self, spec: LibrarySpec, children: Children, report: Report, ahead: bool) -> Built:
         from metricparity.environments.install import install
 
         self._clear(spec.id)
@@ -149,7 +154,7 @@ class Store:
         built = Built(spec.adapter.name, spec.version, venv.name, _recipe(spec))
         try:
             venv.chmod(home.stat().st_mode)
-            install(spec, venv, self.python_of(built), children, report)
+            install(spec, venv, self.python_of(built), children, report, ahead)
             write_whole(home / _MARKER, json.dumps(asdict(built)))
         except BaseException:
             self._clear(spec.id)
