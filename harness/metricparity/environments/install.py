@@ -20,7 +20,6 @@ def install(
     ahead: bool = False,
 ) -> None:
     started = time.monotonic()
-    report("installing")
     uv = Uv(venv.parent, children, report)
     requirements = venv.parent / "requirements.txt"
     requirements.write_text("\n".join((*spec.adapter.requirements(spec.version), spec.companion)))

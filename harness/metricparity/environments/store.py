@@ -92,6 +92,7 @@ class Store:
         from metricparity.environments.install import install
 
         python = scratch / "venv" / _INTERPRETER
+        report("installing")
         with _writing():
             install(spec, scratch / "venv", python, children, report)
         return python
@@ -146,6 +147,7 @@ class Store:
     def _build(self, spec: LibrarySpec, children: Children, report: Report, ahead: bool) -> Built:
         from metricparity.environments.install import install
 
+        report("installing, for the first use")
         self._clear(spec.id)
         home = self.root / spec.id
         home.mkdir(exist_ok=True)
