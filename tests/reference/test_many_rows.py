@@ -96,3 +96,15 @@ def test_a_fault_in_the_last_of_many_rows_is_seen():
         compute("brier", truth, np.append(scores[1:], 1.5), prediction="probabilities")
     with pytest.raises(InputError, match="fractions"):
         compute("f1", np.append(truth[1:], 2.5), truth)
+
+
+@pytest.mark.parametrize("decimals", [0, 1, 5, 12])
+def test_the_areas_of_many_rows_are_those_under_their_curves(decimals):
+    random = np.random.default_rng(5)
+    truth, scores = random.random(ROWS) < 0.6, random.random(ROWS).round(decimals)
+    roc, pr = (compute(curve, truth, scores) for curve in ("roc_curve", "pr_curve"))
+    for some in random.integers(len(roc["thresholds"]), size=20):
+        assert roc["tpr"][some] == pytest.approx((scores[truth] >= roc["thresholds"][some]).mean())
+    area, steps = np.trapezoid(roc["tpr"], roc["fpr"]), -np.diff(pr["recall"])
+    assert compute("roc_auc", truth, scores) == pytest.approx(area, 1e-10)
+    assert compute("pr_auc", truth, scores) == pytest.approx(steps @ pr["precision"][:-1], 1e-10)

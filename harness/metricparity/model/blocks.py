@@ -14,7 +14,7 @@ _FEWEST_ROWS = 32
 
 def blocks(array: NDArray[Any], size: int = BLOCK) -> list[slice]:
     step = max(size * len(array) // max(array.size, 1), _FEWEST_ROWS)
-    return [slice(start, start + step) for start in range(0, len(array), step)]
+    return [slice(start, start + step) for start in range(0, len(array) or 1, step)]
 
 
 def by_blocks(of_rows: Callable[[slice], NDArray[Any]], array: NDArray[Any]) -> NDArray[Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -79,8 +80,18 @@ def roc_auc(inputs: Inputs, definition: Definition) -> Array | Bounds:
 
 
 def _roc_area(contrast: Contrast, definition: Definition, lean: int) -> Array:
+    strips, positives, negatives = contrast.area(partial(_strips, definition), definition)
+    pairs, limit = 1.0 * positives * negatives, definition["max_fpr"]
+    area = strips / pairs
+    if limit < 1:
+        chance = limit**2 / 2
+        area = (1 + (area - chance) / (limit - chance)) / 2
+    return np.where(pairs == 0, undefined(definition), area)
+
+
+def _strips(definition: Definition, curve: Rises) -> Array:
     """Adds horizontal strips: each gain in true positives, times the negatives still to come."""
-    curve, limit = contrast.rises(definition), definition["max_fpr"]
+    limit = definition["max_fpr"]
     end = curve.fp_last if limit == 1 else np.minimum(curve.fp_last, limit * curve.negatives)
 
     def to_come(fp: Array) -> Array:
@@ -97,12 +108,7 @@ def _roc_area(contrast: Contrast, definition: Definition, lean: int) -> Array:
     else:
         lower = definition["interpolation"] == "minoring"
         strips = _dot(curve.gain, to_come(curve.fp_after if lower else curve.fp_before))
-    pairs = 1.0 * curve.positives * curve.negatives
-    area = (curve.tp_first * to_come(curve.fp_first) + strips) / pairs
-    if limit < 1:
-        chance = limit**2 / 2
-        area = (1 + (area - chance) / (limit - chance)) / 2
-    return np.where(pairs == 0, undefined(definition), area)
+    return np.asarray(curve.tp_first * to_come(curve.fp_first) + strips)
 
 
 def pr_auc(inputs: Inputs, definition: Definition) -> Array | Bounds:
@@ -111,23 +117,26 @@ def pr_auc(inputs: Inputs, definition: Definition) -> Array | Bounds:
 
 
 def _pr_area(contrast: Contrast, definition: Definition, lean: int) -> Array:
-    curve, interpolation = contrast.rises(definition), definition["interpolation"]
+    interpolation = definition["interpolation"]
     if interpolation == "davis_goadrich":
         rounds = definition["count_dtype"] == "float32"
-        area = _davis_goadrich(curve, contrast.weight, lean * rounds)
+        under = partial(_davis_goadrich, contrast.weight, lean * rounds)
     else:
-        empty = float(interpolation == "trapezoid")
-        height = _precision(curve.tp_after, curve.fp_after, empty)
-        if interpolation != "step":
-            before = _precision(curve.tp_before, curve.fp_before, empty)
-            height = _BETWEEN[interpolation](before, height)
-        area = _dot(curve.gain, height)
-        if interpolation == "step":
-            area += curve.tp_first * _precision(curve.tp_first, curve.fp_first, empty)
+        under = partial(_gains_times_precision, interpolation)
+    area, positives, _ = contrast.area(under, definition)
     # Full recall is a line from (0, 1) to (1, 0), which only a trapezoid gives an area.
     sloping = (definition["one_class"], interpolation) == ("full_recall", "trapezoid")
-    absent = 0.5 if sloping else undefined(definition)
-    return np.where(curve.positives == 0, absent, area / curve.positives)
+    return np.where(positives == 0, 0.5 if sloping else undefined(definition), area / positives)
+
+
+def _gains_times_precision(interpolation: str, curve: Rises) -> Array:
+    empty = float(interpolation == "trapezoid")
+    height = _precision(curve.tp_after, curve.fp_after, empty)
+    if interpolation == "step":
+        first = curve.tp_first * _precision(curve.tp_first, curve.fp_first, empty)
+        return np.asarray(first + _dot(curve.gain, height))
+    before = _precision(curve.tp_before, curve.fp_before, empty)
+    return _dot(curve.gain, _BETWEEN[interpolation](before, height))
 
 
 _BETWEEN: dict[str, Callable[[Array, Array], Array]] = {
@@ -143,7 +152,7 @@ def _precision(tp: Array, fp: Array, empty: float) -> Array:
     return precision
 
 
-def _davis_goadrich(curve: Rises, weight: Array | None, lean: int) -> Array:
+def _davis_goadrich(weight: Array | None, lean: int, curve: Rises) -> Array:
     """The integral of TP / passing over TP, where TP = slope * passing + intercept."""
     gain, passing = curve.gain, curve.tp_before + curve.fp_before
     added = gain + (curve.fp_after - curve.fp_before)

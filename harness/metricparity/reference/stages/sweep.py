@@ -1,12 +1,15 @@
 """Sweep: how many positives and negatives pass each threshold, from the highest down."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from metricparity.errors import InputError
+from metricparity.model.blocks import BLOCK, blocks, by_blocks
 from metricparity.model.conventions import (
     Convention,
     OpenValues,
@@ -25,6 +28,7 @@ MAX_THRESHOLDS = 4_000_000
 """Beyond this, float32 cannot tell the middle of a grid's interval from its ends."""
 
 _STRETCH = 512
+_Side: TypeAlias = Literal["left", "right"]
 _COUNT = whole_numbers((), 2, MAX_THRESHOLDS)
 _PROBABILITY = numbers("a list of numbers from 0 to 1", (), 0, 1)
 
@@ -120,7 +124,7 @@ class Ranked:
     def __init__(self, scores: Array, members: Array, weight: Array | None) -> None:
         self._tails: Array | None = None
         if weight is None:
-            self.scores = scores.compress(members)
+            self.scores = np.concatenate([scores[b].compress(members[b]) for b in blocks(scores)])
             self.scores.sort()
         else:
             members = members & (weight > 0)
@@ -134,26 +138,36 @@ class Ranked:
         """The weight of the scores from each position on."""
         return len(self.scores) - positions if self._tails is None else self._tails[positions]
 
-    def passing(self, thresholds: Array, comparison: str = "at_least") -> Array:
-        found = self.scores.searchsorted(thresholds, "right" if comparison == "above" else "left")
-        return self.weight_from(found)
+    def passing(self, rising: Array, comparison: str = "at_least") -> Array:
+        """The weight of the scores that pass each threshold."""
+        side: _Side = "right" if comparison == "above" else "left"
+        return by_blocks(lambda b: self.weight_from(_ranks(rising[b], self.scores, side)), rising)
 
-    def starts(self) -> Array:
-        """Where each distinct score first stands, and then the end."""
-        new = np.ones(len(self.scores) + 1, bool)
-        np.not_equal(self.scores[1:], self.scores[:-1], out=new[1:-1])
-        return np.flatnonzero(new)
+    def starts(self) -> Iterator[Array]:
+        """For a block of the distinct scores: where each first stands, and then the next does."""
+        scores, start = self.scores, 0
+        while True:
+            end = start + BLOCK
+            end = scores.searchsorted(scores[end], "right") if end < len(scores) else len(scores)
+            some = scores[start:end]
+            new = np.ones(len(some) + 1, bool)
+            np.not_equal(some[1:], some[:-1], out=new[1:-1])
+            yield start + np.flatnonzero(new)
+            if (start := end) == len(scores):
+                return
 
 
-def _ranks(rising: Array, among: Array) -> Array:
+def _ranks(rising: Array, among: Array, side: _Side = "left") -> Array:
     """How many of the sorted scores `among` lie below each of the `rising` ones."""
+    if len(rising) <= _STRETCH:
+        return among.searchsorted(rising, side)
     # A short stretch of one array meets a short stretch of the other, which is searched faster.
     starts = range(0, len(rising), _STRETCH)
-    edges = [*among.searchsorted(rising[::_STRETCH]).tolist(), len(among)]
+    edges = among.searchsorted(np.append(rising[::_STRETCH], rising[-1]), side).tolist()
     ranks = np.empty(len(rising), np.intp)
     for start, (low, high) in zip(starts, pairwise(edges), strict=True):
         stretch = slice(start, start + _STRETCH)
-        np.add(among[low:high].searchsorted(rising[stretch]), low, out=ranks[stretch])
+        np.add(among[low:high].searchsorted(rising[stretch], side), low, out=ranks[stretch])
     return ranks
 
 
@@ -184,10 +198,9 @@ class Rises:
 
 
 class _ExactRises(Rises):
-    """On an exact curve, these are the distinct scores of the positives."""
+    """On an exact curve, these are distinct scores of the positives."""
 
-    def __init__(self, positives: Ranked, negatives: Ranked) -> None:
-        starts = positives.starts()
+    def __init__(self, positives: Ranked, negatives: Ranked, starts: Array) -> None:
         tp = positives.weight_from(starts)
         self._negatives, self._levels = negatives, positives.scores[starts[:-1]]
         self.positives, self.negatives = positives.total, negatives.total
@@ -204,6 +217,13 @@ class _ExactRises(Rises):
             tied = np.flatnonzero(negatives.scores.take(self._found, mode="clip") == self._levels)
             before[tied] = negatives.passing(self._levels[tied], "above")
         return before
+
+
+class Area(NamedTuple):
+    counted: Array
+    """In counts, not yet in rates."""
+    positives: Array
+    negatives: Array
 
 
 @dataclass(frozen=True)
@@ -236,10 +256,14 @@ class Contrast:
             positives, negatives = (mask.sum(axis=1, keepdims=True) for mask in masks)
         return Points(tp[..., ::-1], fp[..., ::-1], positives, negatives, thresholds[..., ::-1])
 
-    def rises(self, definition: Definition) -> Rises:
-        if definition["thresholds"] == "exact" and self.scores.ndim == 1:
-            return _ExactRises(*self._sides(self.scores))
-        return Rises(self.points(definition))
+    def area(self, under: Callable[[Rises], Array], definition: Definition) -> Area:
+        """Adds up what `under` gives for each part of the curve."""
+        if definition["thresholds"] != "exact" or self.scores.ndim > 1:
+            whole = Rises(self.points(definition))
+            return Area(under(whole), whole.positives, whole.negatives)
+        positives, negatives = self._sides(self.scores)
+        parts = (under(_ExactRises(positives, negatives, some)) for some in positives.starts())
+        return Area(reduce(np.add, parts), positives.total, negatives.total)
 
     def _sides(self, scores: Array) -> tuple[Ranked, Ranked]:
         return Ranked(scores, self.truth, self.weight), Ranked(scores, ~self.truth, self.weight)
