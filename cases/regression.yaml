@@ -28,6 +28,15 @@ cases:
     y_pred: [1, 2]
     expected: 0.5
 
+  - id: mae/float32-predictions
+    title: From 1.10 on, scikit-learn rounds a float64 truth to the dtype of the predictions
+    tags: [regression, precision]
+    metric: mae
+    y_true: [10000.1]
+    y_pred: [10000.0]
+    dtype: {y_pred: float32}
+    expected: 0.1
+
   # 2^24 + 1 is the first whole number that float32 lacks.
   - id: mae/beyond-float32
     title: A library that stores float32 loses an error of 1 in 16 million

@@ -28,6 +28,7 @@ MISSED_CONSTANT = Defect(
 DEFECTS = (MISSED_CONSTANT,)
 
 _CASTS_TO_FLOAT = "scikit-learn>=1.6"
+_FOLLOWS_PREDICTIONS = "scikit-learn>=1.10"
 
 
 def _some_weight(weights: list[float]) -> list[float]:
@@ -93,13 +94,20 @@ def _errors(call: Call) -> Settings:
     declared = {"arithmetic": coarsest_float(inputs)}
     if not call.installed.has(_CASTS_TO_FLOAT):
         require_no_wrapping(inputs, squares="squared" in call.api.name or call.api in _EXPLAINED)
-    elif set(inputs.float_dtypes) == {"float32"} and not inputs.weighted:
+    elif _casts_to_float32(call):
         declared["input_dtype"] = "float32"
-    # NumPy adds pairwise only along the last axis. Weights are float64, and so are their products.
-    narrow = "input_dtype" in declared or inputs.float_dtypes == ["float32", "float32"]
-    if narrow and not inputs.weighted:
+    # NumPy adds pairwise only along the last axis. Uncast weights make the products float64.
+    narrow = inputs.float_dtypes == ["float32", "float32"] and not inputs.weighted
+    if narrow or "input_dtype" in declared:
         declared["row_sums"] = "float32"
     return declared
+
+
+def _casts_to_float32(call: Call) -> bool:
+    inputs = call.inputs
+    if call.installed.has(_FOLLOWS_PREDICTIONS):
+        return inputs.y_pred.dtype == np.float32
+    return set(inputs.float_dtypes) == {"float32"} and not inputs.weighted
 
 
 def _mean_squared_error(call: Call) -> Settings:
