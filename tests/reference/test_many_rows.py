@@ -5,6 +5,7 @@ import pytest
 
 from metricparity import InputError, compute
 from metricparity.model.values import plain
+from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.metrics import METRICS
 
 ROWS = 300_001
@@ -108,3 +109,16 @@ def test_the_areas_of_many_rows_are_those_under_their_curves(decimals):
     area, steps = np.trapezoid(roc["tpr"], roc["fpr"]), -np.diff(pr["recall"])
     assert compute("roc_auc", truth, scores) == pytest.approx(area, 1e-10)
     assert compute("pr_auc", truth, scores) == pytest.approx(steps @ pr["precision"][:-1], 1e-10)
+
+
+@pytest.mark.parametrize("metric", [m.name for m in METRICS.values() if m.takes is CLASSIFICATION])
+@pytest.mark.parametrize("classes", [[0, 1], [0, 100, 127], range(128), [5, 128]], ids=str)
+def test_many_small_labels_count_alike_in_any_dtype(metric, classes):
+    def outcome(arrays):
+        try:
+            return plain(compute(metric, *arrays))
+        except InputError as error:
+            return str(error)
+
+    labels = np.random.default_rng(6).choice(classes, (2, 40_000))
+    assert outcome(labels) == outcome(labels.astype(np.int32))

@@ -32,9 +32,9 @@ def is_matrix(array: Array) -> bool:
 def extent(labels: Array) -> tuple[int, int]:
     """The lowest and the highest of some whole numbers."""
     # Read as unsigned, a negative number is the highest. So for usual labels one pass will do.
-    if labels.dtype.kind == "i" and labels.dtype.isnative and 0 in labels[:SAMPLE]:
+    if labels.dtype.kind == "i" and labels.dtype.isnative and not labels[:SAMPLE].all():
         high = int(labels.view(f"u{labels.itemsize}").max())
-        if high <= np.iinfo(labels.dtype).max:
+        if high < 2 ** (8 * labels.itemsize - 1):
             return 0, high
     return int(labels.min()), int(labels.max())
 

@@ -9,7 +9,7 @@ from metricparity.model.definition import Meaningless
 from metricparity.model.inputs import Array, Label, extent, is_whole
 from metricparity.reference.stages.decide import Pairs
 
-_BLOCK, _BYTE, _FEW_CELLS = 2**16, 256, 9
+_BLOCK, _BYTE, _FEW_CELLS = 2**17, 256, 9
 
 
 def require_labels(values: Array) -> None:
@@ -22,7 +22,9 @@ def positions(labels: Array, classes: tuple[Label, ...], dtype: type = np.intp) 
     require_labels(labels)
     count = len(classes)
     if count == 1:
-        return np.asarray(labels != np.asarray(classes[0])).astype(dtype)
+        # A Python number takes the labels' dtype: fast for integers, but floats would round it.
+        only = classes[0] if labels.dtype.kind in "iu" else np.asarray(classes[0])
+        return np.asarray(labels != only).astype(dtype)
     if classes == tuple(range(count)):
         low, high = extent(labels)
         if low >= 0 and high <= count:
