@@ -8,7 +8,8 @@ from metricparity.recipes.goal import Goal, need
 from metricparity.recipes.source import literal
 from metricparity.reference.evaluation import value_of
 
-MAX_REPEATED_VALUES = 50_000_000
+_MOST_REPEATED_VALUES, _MOST_MEAN_REPEATS = 10_000_000, 5
+"""Either bounds the memory: a few rows of huge weights must not take gigabytes."""
 
 
 def at_once(goal: Goal) -> Goal:
@@ -62,7 +63,8 @@ def weights_as_repeats(goal: Goal) -> Goal:
         return goal
     effective = goal.effective
     need(is_whole(inputs.sample_weight) and inputs.sample_weight.any() and not inputs.batched)
-    need(inputs.sample_weight.sum() * inputs.y_pred[:1].size <= MAX_REPEATED_VALUES)
+    repeats = inputs.sample_weight.mean()
+    need(repeats <= _MOST_MEAN_REPEATS or repeats * inputs.y_pred.size <= _MOST_REPEATED_VALUES)
     need(effective.get("average") != "per_sample" and effective.get("top_k_of") != "batch")
     # A row of weight 0 vanishes, and with it any class that only it has.
     need(inputs.sample_weight.all() or effective.get("class_set") in (None, "declared"))
