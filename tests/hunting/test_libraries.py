@@ -41,6 +41,19 @@ def test_a_wrong_declaration_is_found_shrunk_and_reproduced(session, tmp_path, m
     assert {r.library for r in again.results if r.verdict in FAILURES} == {"mindspore"}
 
 
+def test_one_fault_in_a_class_and_its_function_is_one_finding(session, tmp_path, monkeypatch):
+    apis = ADAPTERS["torchmetrics"].apis
+    for real in [api for api in apis.values() if api.metrics == ("mape",)]:
+        wrong = replace(real, conventions={**real.conventions, "scale": "percent"})
+        monkeypatch.setitem(apis, real.name, wrong)
+    search = Search(session, Plan(seed=1, out=tmp_path, examples=30))
+    hunt_failures(search, {METRICS["mape"]: {}})
+    (direct,) = (f for f in search.summary().findings if f.results[0].mode == "direct")
+    (case,) = read_cases([tmp_path / direct.path])
+    assert direct.count >= 2
+    assert len(case.calls) == 1
+
+
 def test_every_generated_case_reads_back_from_its_file(write):
     cases = seeded_cases(3, 30 * len(METRICS), list(METRICS.values()), list(ADAPTERS.values()))
     for case, read in zip(cases, read_cases([write(as_yaml(cases))]), strict=True):
