@@ -244,6 +244,8 @@ cases:
      expected: 1}
   - {id: ndcg/unsigned-scores, title: scikit-learn ranks an unsigned 0 first, tags: *tags,
      metric: ndcg, y_true: [[0, 1]], y_pred: [[0, 5]], dtype: {y_pred: uint8}, expected: 1}
+  - {id: coverage_error/unsigned-scores, title: scikit-learn raises under NumPy 2.1, tags: *tags,
+     metric: coverage_error, y_true: [[0, 1]], y_pred: [[1, 5]], dtype: {y_pred: uint8}, expected: 1}
 
   # 1 / log2(61)
   - id: ndcg/long-list

@@ -78,15 +78,15 @@ def _check_labels(call: Call, batch: Inputs) -> None:
 def _multilabel(call: Call) -> Settings:
     inputs = call.inputs
     reject_if(inputs.y_true.shape != inputs.y_pred.shape, "ValueError", "the shapes must be equal")
-    reject_if(inputs.text, "TypeError", "MindSpore takes no text labels")
     _each_batch(call, _check_cells)
     undeclared_if(inputs.y_pred.shape[1] == 1, "it takes one column for a single label")
     return {"decision": "given" if not inputs.scores else "truncate"}
 
 
 def _check_cells(call: Call, batch: Inputs) -> None:
-    yes_or_no = is_zero_or_one(batch.y_true) and is_zero_or_one(batch.y_pred)
-    reject_if(not yes_or_no, "ValueError", "multilabel inputs may hold only 0 and 1")
+    for side in (batch.y_pred, batch.y_true):
+        reject_if(side.dtype.kind == "U", "TypeError", "MindSpore takes no text labels")
+        reject_if(not is_zero_or_one(side), "ValueError", "multilabel inputs may hold only 0 and 1")
     reject_if(batch.y_pred.ndim == 1, "IndexError", "it needs a column per label")
 
 

@@ -23,7 +23,15 @@ UNSIGNED_SCORES = Defect(
     case="ndcg/unsigned-scores",
 )
 
-DEFECTS = (UNSIGNED_SCORES,)
+UNSIGNED_MINIMUM = Defect(
+    id="scikit-learn-coverage-of-unsigned-scores",
+    title="coverage_error raises on unsigned scores, whose masked minimum NumPy 2.1 cannot take",
+    versions="numpy==2.1.*",
+    apis=("coverage_error",),
+    case="coverage_error/unsigned-scores",
+)
+
+DEFECTS = (UNSIGNED_SCORES, UNSIGNED_MINIMUM)
 
 _IGNORE_TIES = Parameter(
     "ignore_ties", bool, False, "ties", spelling={False: "average", True: "unspecified"}
@@ -61,6 +69,8 @@ def _declare_labels(call: Call) -> Settings:
     if call.api.name == "label_ranking_average_precision_score":
         return {**_negated(call), **_precision_of_ranks(call)}
     reject_if(inputs.columns == 1, "ValueError", "it needs at least two labels")
+    unsigned = call.api.name == "coverage_error" and inputs.y_pred.dtype.kind == "u"
+    reject_if(unsigned and call.suffers(UNSIGNED_MINIMUM), "TypeError", "NumPy cannot mask them")
     return {}
 
 
