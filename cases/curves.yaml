@@ -561,6 +561,19 @@ cases:
       - {library: torchmetrics, api: BinaryROC}
       - {library: torchmetrics, api: binary_roc}
 
+  - id: roc_auc/uint8-truth-with-ignore-index
+    title: torchmetrics raises, although no cell is ignored
+    tags: [curves, dtype, defect]
+    metric: roc_auc
+    y_true: [[1, 1], [0, 0]]
+    y_pred: [[0.9, 0.8], [0.1, 0.3]]
+    dtype: {y_true: uint8}
+    expected: 1
+    calls:
+      - library: torchmetrics
+        api: MultilabelAUROC
+        args: {num_labels: 2, thresholds: 200, ignore_index: 255}
+
   # The true and the false cells are both 0.25, 0.5 and 0.75.
   - id: roc_curve/pooled-on-a-grid
     title: torchmetrics's class cannot pool the classes on a grid

@@ -293,7 +293,7 @@ cases:
     expected: 1
 
   - id: recall/float64-metric
-    title: With dtype="float64", Keras 3 still compares with the float32 threshold
+    title: With dtype="float64", Keras 3 still compares in float32
     tags: [decision, dtype, defect]
     metric: recall
     y_true: [1, 0]

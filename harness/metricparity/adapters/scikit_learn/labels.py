@@ -70,13 +70,18 @@ def rate(call: Call, inputs: Inputs) -> Settings:
         settings["class_set"] = _class_set(call, inputs)
     if call.api.metrics[0] in ("f1", "fbeta"):
         settings["f_formula"] = "rates" if old else "counts"
-        if (
-            zero_division != 0
-            and call.settings.get("beta") != 0
-            and call.suffers(F_SCORE_WITHOUT_HITS)
-        ):
+        shows = zero_division != 0 or _may_pass_for_zero(inputs)
+        if shows and call.settings.get("beta") != 0 and call.suffers(F_SCORE_WITHOUT_HITS):
             settings["f_formula"] = "rates_or_undefined"
     return settings
+
+
+def _may_pass_for_zero(inputs: Inputs) -> bool:
+    """Whether `np.isclose` may take a count, or a recall, of one light row for 0."""
+    weights = inputs.sample_weight
+    if weights is None:
+        return False
+    return bool(weights[weights > 0].min() <= 1e-8 * max(1, weights.sum() * inputs.columns))
 
 
 def _check_binary(call: Call, inputs: Inputs, present: list[Label]) -> None:

@@ -6,15 +6,15 @@ from metricparity.apis.api import Call
 from metricparity.apis.declarations import Defect
 from metricparity.model.conventions import Settings
 
-FLOAT32_THRESHOLD = Defect(
-    id="tensorflow-float32-threshold",
-    title='Keras 3 rounds a threshold to float32 even for a metric with dtype="float64"',
+IGNORES_DTYPE = Defect(
+    id="tensorflow-counts-ignore-dtype",
+    title='Keras 3 rounds scores and thresholds to float32 even for a metric with dtype="float64"',
     versions="keras>=3",
     apis=("Precision", "Recall", "TruePositives", "FalsePositives"),
     case="recall/float64-metric",
 )
 
-DEFECTS = (FLOAT32_THRESHOLD,)
+DEFECTS = (IGNORES_DTYPE,)
 
 _NEVER_EXCEEDED = float(np.finfo(np.float32).max)
 
@@ -29,19 +29,17 @@ def uses_buckets(call: Call, thresholds: list[float]) -> bool:
 
 def compared(call: Call, thresholds: list[float]) -> Settings:
     """The thresholds, and the dtype of the scores, under which a plain `>` gives Keras's counts."""
-    inputs, wide = call.inputs, call.args.get("dtype") == "float64"
+    inputs = call.inputs
+    wide = call.args.get("dtype") == "float64" and not call.suffers(IGNORES_DTYPE)
     dtype = np.float64 if wide and inputs.y_pred.dtype != np.float32 else np.float32
     cuts = thresholds
     if uses_buckets(call, thresholds):
         last = len(thresholds) - 1
         scores = np.float64 if wide else np.float32
-        products = np.float32 if wide and call.suffers(FLOAT32_THRESHOLD) else scores
-        cuts = [_top_of_bucket(bucket, last, scores, products) for bucket in range(last)]
+        cuts = [_top_of_bucket(bucket, last, scores) for bucket in range(last)]
         # Scores are clipped to [0, 1] first, so none lies above the last threshold.
         within = inputs.prediction == "probabilities" or inputs.y_pred.max() <= 1
         cuts.append(1.0 if within else _NEVER_EXCEEDED)
-    elif wide and any(float(np.float32(cut)) != cut for cut in cuts):
-        cuts = [float(np.float32(cut)) for cut in cuts] if call.suffers(FLOAT32_THRESHOLD) else cuts
     cuts = [_rounded_down(cut, dtype) for cut in cuts] if wide else cuts
     shown = tuple(
         stated if dtype(stated) == dtype(cut) else cut
@@ -50,18 +48,16 @@ def compared(call: Call, thresholds: list[float]) -> Settings:
     return {
         "threshold": shown if len(shown) > 1 else shown[0],
         "score_dtype": "given" if dtype is np.float64 else "float32",
-        "arithmetic": "float32" if call.installed.has("keras>=3") or not wide else "float64",
+        "arithmetic": "float64" if wide else "float32",
     }
 
 
-def _top_of_bucket(
-    bucket: int, last: int, dtype: type[np.floating], products: type[np.floating]
-) -> float:
+def _top_of_bucket(bucket: int, last: int, dtype: type[np.floating]) -> float:
     """The highest score whose rounded product with `last` does not exceed `bucket`."""
     if not bucket:
         return 0.0
-    score = np.nextafter(dtype((bucket + float(np.spacing(products(bucket))) / 2) / last), dtype(2))
-    while products(score * dtype(last)) > bucket:
+    score = np.nextafter(dtype((bucket + float(np.spacing(dtype(bucket))) / 2) / last), dtype(2))
+    while score * dtype(last) > bucket:
         score = np.nextafter(score, dtype(0))
     return float(score)
 

@@ -47,6 +47,8 @@ def multiclass_matrix(call: Call) -> Settings:
 
 def multilabel_matrix(call: Call) -> Settings:
     settings = reading.multilabel(call)
+    for array in (call.inputs.y_true, call.inputs.y_pred):
+        reading.check_marker(call, array)
     floats = call.inputs.y_true.dtype.kind == "f"
     reject_if(floats, ("RuntimeError", "NotImplementedError"), "y_true must have an integer dtype")
     return {**settings, "unit": "class"}

@@ -28,7 +28,16 @@ LABELS_SPILL = Defect(
     case="confusion_matrix/two-labels-beyond-num-classes",
 )
 
-DEFECTS = (LABELS_SPILL,)
+MARKER_OVERFLOWS = Defect(
+    id="torchmetrics-ignore-marker-overflows",
+    title="With ignore_index, a multilabel metric writes a large negative marker into y_true, and "
+    "raises if its dtype is as small as uint8",
+    versions="torchmetrics>=1.9",
+    apis=("MultilabelAUROC", "MultilabelPrecisionRecallCurve", "MultilabelConfusionMatrix"),
+    case="roc_auc/uint8-truth-with-ignore-index",
+)
+
+DEFECTS = (LABELS_SPILL, MARKER_OVERFLOWS)
 
 
 def check_arguments(call: Call) -> None:
@@ -60,6 +69,16 @@ def check_ignored(call: Call) -> None:
     undeclared_if(not kept.any(), "every row is ignored")
     by_cell = call.inputs.true_matrix or call.inputs.soft
     undeclared_if(by_cell and not kept.all(), "ignore_index masks single cells of y_true")
+
+
+def check_marker(call: Call, array: Array, thresholds: int = 1) -> None:
+    """A multilabel task marks ignored cells by a number below all its counters, even if none is."""
+    if call["ignore_index"] is not None and array.dtype.kind in "iu":
+        limits = np.iinfo(array.dtype)
+        overflows = 4 * call["num_labels"] * thresholds > (-limits.min or limits.max)
+        reject_if(
+            overflows and call.suffers(MARKER_OVERFLOWS), "RuntimeError", "a marker overflows"
+        )
 
 
 def check_same_shape(call: Call) -> None:

@@ -9,6 +9,7 @@ from metricparity.adapters.torchmetrics.calling import automatic, is_function, u
 from metricparity.adapters.torchmetrics.inputs import (
     check_arguments,
     check_ignored,
+    check_marker,
     check_same_shape,
     check_yes_or_no,
     heeded,
@@ -62,6 +63,10 @@ def read(task: str, call: Call) -> dict[str, Setting]:
         check_same_shape(call)
         _check_dtypes(call)
         _check_labels(task, call)
+    if task == "multilabel" and thresholds is not None:
+        check_marker(
+            call, inputs.y_true, thresholds if isinstance(thresholds, int) else len(thresholds)
+        )
     check_ignored(call)
     transform = "softmax" if task == "multiclass" else "sigmoid"
     return {
