@@ -8,6 +8,7 @@ import pytest
 
 from metricparity.adapters import ADAPTERS
 from metricparity.apis.installed import Installed
+from metricparity.cases.reader import read_cases
 from metricparity.generating.cases import seeded_cases
 from metricparity.model.values import EXACT, Tolerance
 from metricparity.record import FAILURES
@@ -84,6 +85,16 @@ def test_the_5x3_example(example, environment):
         assert (to_tensorflow.verdict, round(to_tensorflow.value, 4)) == ("agrees", 0.4286)
     if direct.library == "mindspore":
         assert (direct.verdict, direct.latent, round(direct.value, 4)) == ("agrees", [], 0.8333)
+
+
+def test_a_call_that_aborts_tensorflow_1_is_not_made(session, write):
+    call = "{library: tensorflow, api: CategoricalCrossentropy, args: {from_logits: true}}"
+    case = f"{{id: a, metric: log_loss, y_true: [1], y_pred: [[2.0, -1.0]], calls: [{call}]}}"
+    run = run_in(session, read_cases([write(f"cases: [{case}]")]))
+    direct = {r.version: r for r in run.results if r.library == "tensorflow" and r.mode == "direct"}
+    assert direct["2.22.1"].verdict == "rejects"
+    if (old := direct["1.15.5"]).verdict != "unavailable":
+        assert (old.verdict, old.code) == ("unsupported", None)
 
 
 RUN_EACH = """

@@ -62,6 +62,10 @@ class Undeclared(Exception):
     """No definition describes what the library does with this input, so nothing is predicted."""
 
 
+class Fatal(Undeclared):
+    """The call is known to end the library's process, so it is not made."""
+
+
 Declaration: TypeAlias = Computes | ComputesSeveral | Rejects | Undeclared
 
 

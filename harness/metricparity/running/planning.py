@@ -1,6 +1,7 @@
 """Decides which calls a case makes in a library."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -10,6 +11,7 @@ from packaging.version import Version
 from metricparity.apis.adapter import Adapter
 from metricparity.apis.alignment import NoApi, NoRecipe, Recipe, align
 from metricparity.apis.api import Call, Script
+from metricparity.apis.declarations import Fatal
 from metricparity.apis.installed import Installed
 from metricparity.apis.parameters import Wish
 from metricparity.cases.case import Case, Raises
@@ -77,7 +79,7 @@ def plan_direct(case: Case, adapter: Adapter, installed: Installed) -> list[Plan
         return stated
     call = adapter.direct_call(Wish(case.definition, case.stated, case.inputs), installed)
     if call:
-        return [Planned(case, USUAL_CALL, Recipe(call))]
+        return [_direct(case, USUAL_CALL, call)]
     metric = case.definition.metric.name
     rows = [row for row in adapter.usual if row.metric == metric]
     reason = f"{adapter.name} has no API for {metric}"
@@ -86,6 +88,14 @@ def plan_direct(case: Case, adapter: Adapter, installed: Installed) -> list[Plan
     elif rows:
         reason = f"{rows[0].api.name} needs {rows[0].api.versions}"
     return [Planned(case, USUAL_CALL, None, reason, has_api=has_api)]
+
+
+def _direct(case: Case, name: str, call: Call, expected: Value | Raises | None = None) -> Planned:
+    # A fault in the record is reported when the call is judged.
+    with suppress(Exception):
+        if isinstance(call.declaration, Fatal):
+            return Planned(case, name, None, f"{call.label} is not run: {call.declaration}")
+    return Planned(case, name, Recipe(call), expected=expected)
 
 
 def _stated_calls(case: Case, adapter: Adapter, installed: Installed) -> Iterator[Planned]:
@@ -100,7 +110,7 @@ def _stated_calls(case: Case, adapter: Adapter, installed: Installed) -> Iterato
         repeats = labels.count(call.label)
         name = call.label if repeats == 1 else f"{call.label} #{repeats}"
         if installed.has(stated.api.versions):
-            yield Planned(case, name, Recipe(call), expected=stated.expected)
+            yield _direct(case, name, call, stated.expected)
         else:
             yield Planned(case, name, None, f"{stated.api.name} needs {stated.api.versions}")
 

@@ -9,6 +9,7 @@ from metricparity.apis.api import Call
 from metricparity.apis.declarations import Rejects, reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.model.conventions import Settings
+from metricparity.model.inputs import within_unit_interval
 
 
 def _class_id(wish: Wish) -> Argument:
@@ -40,8 +41,10 @@ def check_cells(call: Call, broadcasts: bool) -> None:
         unequal = inputs.y_true.ndim != inputs.y_pred.ndim
         reject_if(unequal, "ValueError", "the shapes must be equal")
         scores = inputs.y_pred.astype("float32")
-        outside = scores.min() < 0 or scores.max() > 1
-        reject_if(outside, "InvalidArgumentError", "predictions must lie in [0, 1]")
+        # A first batch that passes this check may fail a later one.
+        at_once = not within_unit_interval(scores[inputs.slices()[0]])
+        errors = "InvalidArgumentError" if at_once else ERRORS_OF_SHAPE
+        reject_if(not within_unit_interval(scores), errors, "predictions must lie in [0, 1]")
     reject_if(
         inputs.weighted and is_squeezed(call) and inputs.y_pred.ndim == 2,
         ERRORS_OF_SHAPE,

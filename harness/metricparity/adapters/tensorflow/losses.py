@@ -15,7 +15,7 @@ from metricparity.adapters.tensorflow.calling import (
 from metricparity.adapters.tensorflow.means import over_last_axis
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Defect, Rejects, reject_if, undeclared_if
+from metricparity.apis.declarations import Defect, Fatal, Rejects, reject_if, undeclared_if
 from metricparity.apis.parameters import Parameter
 from metricparity.apis.scores import require_clear_sums
 from metricparity.model.classification import distinct
@@ -91,6 +91,10 @@ def _require_class_scores(call: Call) -> None:
 
 def _categorical(call: Call) -> Settings:
     settings = _crossentropy(call, "softmax", renormalise="before_clip")
+    inputs = call.inputs
+    broadcasts = inputs.true_matrix != inputs.pred_matrix and call.installed.has("tensorflow<2")
+    if broadcasts and call["from_logits"] and any(batch.rows == 1 for batch in inputs.batches()):
+        raise Fatal("broadcasting a single row of logits can abort the process")
     _require_class_scores(call)
     if call.installed.has("tensorflow<2"):
         require_equal_columns(call.inputs)

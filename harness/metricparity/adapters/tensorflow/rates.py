@@ -97,6 +97,8 @@ def _precision_or_recall(call: Call) -> Settings:
     squeezed = is_squeezed(call)
     if top_k is not None:
         width = len(inputs.y_pred[inputs.slices()[-1]]) if squeezed else inputs.columns
+        if squeezed and top_k <= len(inputs.y_pred[inputs.slices()[0]]):
+            picked_column(call)  # The first batch gets that far, even if a later one is too short.
         reject_if(top_k > width, "InvalidArgumentError", "top_k exceeds the scores in a row")
         undeclared_if(inputs.y_pred.min() <= _MASKED_SCORE, "a score is as low as Keras's mask")
         reject_if(
