@@ -125,6 +125,12 @@ def _log_cosh(call: Call) -> Settings:
 
 def _explained(call: Call) -> Settings:
     declared = _tensors(call)
+    truth = call.inputs.y_true
+    rounded = truth.dtype.kind != "f" and declared["input_dtype"] == "float32"
+    undeclared_if(
+        rounded and (truth.astype(np.float32) != truth).any(),
+        "it adds up whole numbers exactly, and only then rounds them to float32",
+    )
     listed = _per_output(call) if call["multioutput"] == "raw_values" else {}
     return {**declared, **listed, "arithmetic": declared["rounding"]}
 
@@ -134,9 +140,6 @@ def _r2(call: Call) -> Settings:
     reject_if(call.inputs.rows < 2, "ValueError", "it needs two rows")
     if is_function(call) and not call.inputs.float_dtypes:
         _store_in_integers(call)
-    truth = call.inputs.y_true
-    inexact = truth.dtype.kind != "f" and (truth.astype(np.float32) != truth).any()
-    undeclared_if(inexact, "it adds up whole numbers exactly, and only then rounds them to float32")
     return {**declared, "small_sums": "zeroed" if call.suffers(SMALL_SUMS) else "kept"}
 
 
