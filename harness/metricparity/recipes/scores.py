@@ -66,6 +66,8 @@ def as_ranked(goal: Goal) -> Goal:
         goal = goal.preparing("clip", pred=f"np.clip({pred}, 0, 1)")
     elif transform == "sigmoid":
         goal = goal.preparing("sigmoid", pred=f"1 / (1 + np.exp(-{wide}))")
+        if is_curve(goal) and goal.effective["thresholds"] == "exact":
+            need(_is_settled(goal, np.unique(scores, return_inverse=True)[1].reshape(scores.shape)))
     else:
         need(goal.inputs.pred_matrix)
         goal = goal.preparing("softmax", pred=f"np.exp({wide} - {pred}.max(axis=1, keepdims=True))")
@@ -73,17 +75,21 @@ def as_ranked(goal: Goal) -> Goal:
         goal = goal.preparing(
             "softmax", pred=f"{pred} / np.sort({pred}).sum(axis=1, keepdims=True)"
         )
-        need(goal.effective["thresholds"] != "exact" or _is_settled(goal, scores))
+        if goal.effective["thresholds"] == "exact":
+            logits = scores.astype(goal.inputs.y_pred.dtype)
+            need(_is_settled(goal, row_kinds(logits, in_any_order=True)))
     if goal.effective["thresholds"] != "exact" and goal.inputs.y_pred.dtype != scores.dtype:
         cast = f"{goal.names.pred}.astype({literal(scores.dtype.name)})"
         goal = goal.preparing("cast scores", pred=cast)
     return goal.reading(prediction="probabilities").asking(transform="none", score_dtype="given")
 
 
-def _is_settled(goal: Goal, logits: Array) -> bool:
-    """Whether the softmax ranks alike under another NumPy, whose `exp` may round otherwise."""
+def _is_settled(goal: Goal, kinds: Array) -> bool:
+    """Whether the scores rank alike under another NumPy, whose `exp` may round otherwise.
+
+    Those of one kind surely round alike.
+    """
     shares = goal.inputs.y_pred
-    kinds = row_kinds(logits.astype(shares.dtype), in_any_order=True)
     # Next to 1, the rounding of the sum swallows that of `exp`.
     kinds[(shares == 0) | (shares > 1 - 1e-6)] = -1
     curves = 1 if goal.effective["average"] in ("micro", "samples") else goal.inputs.columns

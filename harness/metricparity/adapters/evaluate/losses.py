@@ -23,6 +23,7 @@ def _brier(call: Call) -> Settings:
         "ValueError",
         'it takes two (N,) vectors, or two matrices with config_name="multilist"',
     )
+    reject_if(inputs.text and rank == 2, "ValueError", "it cannot store rows of text labels")
     reject_if(
         inputs.pred_matrix and not inputs.true_matrix,
         ("TypeError", "ValueError"),
