@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from metricparity.model import regression
-from metricparity.model.blocks import blocks
+from metricparity.model.blocks import BLOCK, blocks
 from metricparity.model.conventions import Convention, Scope, Stage
 from metricparity.model.definition import Definition, InputKind
 from metricparity.model.inputs import Array, Inputs
@@ -20,9 +20,7 @@ REGRESSION = InputKind(
     usual=("mae", "mse", "rmse", "r2"),
 )
 
-_BLOCK = 8192
-"""Smaller than elsewhere, since a formula has many temporaries."""
-_ONES = np.ones(_BLOCK)
+_ONES = np.ones(BLOCK)
 
 
 def _simplest_dtype(value: str, scope: Scope) -> str:
@@ -81,7 +79,7 @@ class Columns:
     def mean(self, formula: Callable[[Array, Array], Array]) -> Array:
         """The weighted mean of formula(truth, predicted), for each column."""
         total = np.zeros(self.truth.shape[1])
-        for block in blocks(self.truth, _BLOCK):
+        for block in blocks(self.truth):
             cells = formula(self.truth[block], self.predicted[block])
             total += np.dot(
                 _ONES[: len(cells)] if self.weight is None else self.weight[block], cells

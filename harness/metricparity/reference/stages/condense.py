@@ -28,7 +28,8 @@ def positions(labels: Array, classes: tuple[Label, ...], dtype: type = np.intp) 
     if classes == tuple(range(count)):
         low, high = extent(labels)
         if low >= 0 and high <= count:
-            return labels.astype(dtype, copy=False)
+            bytewise = labels.dtype == np.int8 and dtype is np.uint8
+            return labels.view(dtype) if bytewise else labels.astype(dtype, copy=False)
     known = np.asarray(classes)
     order = np.argsort(known)
     nearest = order[np.minimum(np.searchsorted(known[order], labels), count - 1)]
