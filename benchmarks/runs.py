@@ -164,9 +164,10 @@ def first(rounds: int, folder: Path) -> None:
 
 
 def growth(rounds: int, folder: Path) -> None:
-    costs = []
+    costs, seed = [], time.time_ns() % 10**6
+    print(f"seed {seed}")
     for count in (1_000, 10_000):
-        cases = seeded_cases(time.time_ns(), count, list(METRICS.values()), [])
+        cases = seeded_cases(seed, count, list(METRICS.values()), [])
         (path := folder / f"{count}.yaml").write_text(as_yaml(cases), encoding="utf-8")
         costs.append(cost(*COMMAND, "run", path, "--lib=scikit-learn", "-o", folder / "run.json"))
         print(
