@@ -246,6 +246,7 @@ def undefined_as(own: Setting, **habits: Setting) -> Step:
         need(goal.inputs.y_true.ndim == 1 and not goal.inputs.pred_matrix)
         wanted, metric = goal.effective["one_class"], goal.definition.metric.name
         is_area = metric.endswith("_auc")
+        need(wanted != "always_full_recall")  # That bug also changes curves that are defined.
         need(wanted in ("nan", "skipped") or is_area or is_curve(goal))
         need(wanted != "full_recall" or goal.effective.get("interpolation") != "trapezoid")
         fill = {"nan": "np.nan", "skipped": "np.nan"}.get(wanted, "0.0")
