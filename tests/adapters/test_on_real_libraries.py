@@ -97,6 +97,15 @@ def test_a_call_that_aborts_tensorflow_1_is_not_made(session, write):
         assert (old.verdict, old.code) == ("unsupported", None)
 
 
+def test_no_recipe_fills_in_a_recall_that_is_always_full(session, write):
+    case = "id: a, metric: pr_curve, y_true: [0, 0], y_pred: [[0.6, 0.3], [0.7, 0.6]]"
+    stated = "conventions: {one_class: always_full_recall}"
+    run = run_in(session, read_cases([write(f"cases: [{{{case}, {stated}}}]")]))
+    assert not summary(r for r in run.results if r.verdict in FAILURES)
+    aligned = (r for r in run.results if r.library == "scikit-learn" and r.mode == "aligned")
+    assert {r.verdict for r in aligned} == {"unsupported"}
+
+
 RUN_EACH = """
 import json, sys
 values = []

@@ -122,3 +122,12 @@ def test_many_small_labels_count_alike_in_any_dtype(metric, classes):
 
     labels = np.random.default_rng(6).choice(classes, (2, 40_000))
     assert outcome(labels) == outcome(labels.astype(np.int32))
+
+
+@pytest.mark.parametrize(("metric", "truth"), [("accuracy", "index"), ("log_loss", "number")])
+def test_narrow_labels_count_back_from_more_columns_than_their_dtype_holds(metric, truth):
+    scores = np.eye(300)[[5, 299]] / 2
+    value = compute(
+        metric, np.array([5, -1], np.int8), scores, classes=[-1, *range(299)], truth=truth
+    )
+    assert value == pytest.approx(1 if metric == "accuracy" else np.log(2))

@@ -98,12 +98,17 @@ def cast_truth(inputs: Inputs, definition: Definition) -> tuple[Array, tuple[Lab
         return (truth != 0).astype(np.int64), (0, 1)
     columns = len(inputs.classes) if inputs.pred_matrix or inputs.indexed else 2
     if reading != "number":
-        truth = np.where(truth < 0, truth + inputs.columns, truth)
+        truth = counted_back(truth, inputs.columns)
     if reading == "ones_as_zero":
         for rows in inputs.slices():
             if (inputs.y_true[rows] == 1).all():
                 truth[rows] = 0
     return truth, tuple(range(columns))
+
+
+def counted_back(labels: Array, columns: int) -> Array:
+    """A negative label counts from the last column, whose number may not fit the labels' dtype."""
+    return np.where(labels < 0, labels + np.int64(columns), labels)
 
 
 def _read_soft(inputs: Inputs, definition: Definition) -> Array:

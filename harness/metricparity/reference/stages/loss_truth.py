@@ -9,7 +9,7 @@ from metricparity.model.classification import as_labels
 from metricparity.model.conventions import Convention, OpenValues, Scope, Setting, Stage
 from metricparity.model.definition import Definition, Meaningless
 from metricparity.model.inputs import Array, Inputs, Label
-from metricparity.reference.stages.cast import TRUTH
+from metricparity.reference.stages.cast import TRUTH, counted_back
 from metricparity.reference.stages.condense import positions
 from metricparity.reference.stages.reduce import POSITIVE_LABEL
 
@@ -90,7 +90,7 @@ def true_columns(inputs: Inputs, definition: Definition) -> Array:
     labels, size = inputs.y_true.reshape(-1), len(inputs.classes)
     if definition["truth"] == "number":
         labels = _numbers(inputs)
-        columns = positions(np.where(labels < 0, labels + size, labels), tuple(range(size)))
+        columns = positions(counted_back(labels, size), tuple(range(size)))
     else:
         columns = positions(labels, labels_of_columns(inputs, definition))
     if columns.max() == size:
