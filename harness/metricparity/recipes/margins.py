@@ -1,5 +1,6 @@
 """Steps that bring scores into the form that a hinge loss wants."""
 
+from metricparity.model.inputs import within_unit_interval
 from metricparity.recipes.goal import Goal, need
 from metricparity.recipes.losses import (
     dense_truth,
@@ -19,7 +20,7 @@ def raw_scores(goal: Goal) -> Goal:
         return goal.asking(transform="none")
     if goal.effective["transform_when"] == "always":
         return goal.then(probabilities)
-    need(goal.effective["transform_when"] == "outside" and (scores.min() < 0 or scores.max() > 1))
+    need(goal.effective["transform_when"] == "outside" and not within_unit_interval(scores))
     return goal.asking(transform_when="always").then(probabilities)
 
 

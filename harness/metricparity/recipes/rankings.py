@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from metricparity.model.inputs import within_unit_interval
 from metricparity.model.rankings import Rankings
 from metricparity.model.values import Bounds
 from metricparity.recipes.goal import Goal, Layout, need
@@ -66,7 +67,7 @@ def _as_compared(goal: Goal) -> Goal:
     if effective.get("score_dtype") == "float32":
         goal = goal.preparing("cast scores", pred=f'{goal.names.pred}.astype("float32")')
     if effective.get("transform_when", "always") != "always":
-        need(inputs.y_pred.min() >= 0 and inputs.y_pred.max() <= 1)
+        need(within_unit_interval(inputs.y_pred))
     return goal.asking(score_dtype="given", transform="none")
 
 

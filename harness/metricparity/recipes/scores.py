@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from metricparity.model.conventions import Setting
-from metricparity.model.inputs import Array
+from metricparity.model.inputs import Array, within_unit_interval
 from metricparity.model.values import Bounds
 from metricparity.recipes.goal import Goal, Layer, Step, need
 from metricparity.recipes.labels import encoded, one_hot_truth
@@ -59,7 +59,7 @@ def as_ranked(goal: Goal) -> Goal:
     need(transform != "zero_highest")
     goal = goal.then(_rounded)
     pred, scores = goal.names.pred, goal.inputs.y_pred
-    if transform == "none" or (guessed == "outside" and scores.min() >= 0 and scores.max() <= 1):
+    if transform == "none" or (guessed == "outside" and within_unit_interval(scores)):
         return goal.asking(transform="none")
     wide = pred if guessed == "outside" or scores.dtype == float else f"{pred}.astype(float)"
     if transform == "clip":

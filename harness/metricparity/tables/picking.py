@@ -8,7 +8,7 @@ import numpy as np
 
 from metricparity.errors import InputError, quoted
 from metricparity.model.arrays import Given, as_weights
-from metricparity.model.inputs import Array, Label, is_matrix, is_whole
+from metricparity.model.inputs import Array, Label, is_matrix, is_whole, within_unit_interval
 from metricparity.tables import scores
 from metricparity.tables.cells import DECIMAL_COMMAS, EXACT, column, is_number, query_ids
 from metricparity.tables.columns import ask, prediction_names, truth_names
@@ -164,7 +164,7 @@ class _Picker:
         flags, labels = self._flags, self._labels
         classes = scores.named_classes(names, labels)
         if not flags.pred:
-            bounded = y_pred.dtype.kind == "f" and y_pred.min() >= 0 and y_pred.max() <= 1
+            bounded = y_pred.dtype.kind == "f" and within_unit_interval(y_pred)
             fitting = classes or (bounded and len(labels) <= len(names))
             if y_pred.dtype.kind != "f" or not fitting or not scores.are_one_model(y_pred):
                 raise ask(self._table, "prediction", "--pred", names)

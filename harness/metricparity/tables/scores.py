@@ -7,7 +7,7 @@ import numpy as np
 
 from metricparity.errors import InputError, quoted
 from metricparity.model.classification import distinct
-from metricparity.model.inputs import Array, Label, is_matrix, is_whole
+from metricparity.model.inputs import Array, Label, is_matrix, is_whole, within_unit_interval
 from metricparity.tables.data import listed
 from metricparity.tables.naming import folded, remainders, words
 
@@ -58,7 +58,7 @@ def are_one_model(scores: Array) -> bool:
     """Probabilities of one model add up to 1. Those of two models do not."""
     if scores.dtype.kind == "U":
         return False
-    if scores.min() < 0 or scores.max() > 1:
+    if not within_unit_interval(scores):
         return True
     return bool(np.abs(scores.sum(axis=1) - 1).max() <= min(0.1, _ROUNDING * scores.shape[1]))
 

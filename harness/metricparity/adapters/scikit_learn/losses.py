@@ -14,7 +14,7 @@ from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.apis.scores import require_clear_sums, rounding_of
 from metricparity.model.classification import distinct
 from metricparity.model.conventions import Setting, Settings
-from metricparity.model.inputs import Inputs, Label
+from metricparity.model.inputs import Inputs, Label, within_unit_interval
 from metricparity.recipes.goal import AS_GIVEN
 from metricparity.recipes.losses import (
     categorical,
@@ -63,7 +63,7 @@ def _known_labels(call: Call, inputs: Inputs) -> list[Label]:
 
 
 def _require_probabilities(inputs: Inputs) -> None:
-    outside = inputs.y_pred.min() < 0 or inputs.y_pred.max() > 1
+    outside = not within_unit_interval(inputs.y_pred)
     reject_if(outside, "ValueError", "it takes probabilities, not logits")
 
 
@@ -99,7 +99,7 @@ def _log_loss(call: Call) -> Settings:
         return {**settings, "clip": "machine"}
     if call["eps"] == 0:
         require_clear_sums(inputs.y_pred)
-        outside = inputs.y_pred.min() < 0 or inputs.y_pred.max() > 1
+        outside = not within_unit_interval(inputs.y_pred)
         undeclared_if(outside, "eps=0 still clips scores to [0, 1]")
     automatic = "machine" if call.installed.has("scikit-learn>=1.2") else 1e-15
     clip: Setting = automatic if call["eps"] == "auto" else float(call["eps"])

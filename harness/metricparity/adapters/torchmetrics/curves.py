@@ -24,7 +24,7 @@ from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Defect, Rejects, reject_if, undeclared_if
 from metricparity.apis.parameters import Parameter
 from metricparity.model.conventions import Setting, Settings
-from metricparity.model.inputs import Array
+from metricparity.model.inputs import Array, within_unit_interval
 from metricparity.recipes.goal import AS_GIVEN, Layout, Step
 from metricparity.recipes.labels import label_truth
 from metricparity.recipes.scores import (
@@ -117,7 +117,7 @@ def _area(task: str, call: Call, settings: dict[str, Setting]) -> dict[str, Sett
 
 def saturates(batches: list[Array]) -> bool:
     """Whether every batch is taken for logits, and the sigmoid rounds a score to 0 or 1."""
-    if not all(scores.min() < 0 or scores.max() > 1 for scores in batches if scores.size):
+    if any(within_unit_interval(scores) for scores in batches if scores.size):
         return False
     scores = np.concatenate(batches)
     with np.errstate(over="ignore"):

@@ -28,6 +28,7 @@ from metricparity.apis.declarations import Defect, reject_if, undeclared_if
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.apis.rankings import cut_parameter, require_rankings
 from metricparity.model.conventions import Settings
+from metricparity.model.inputs import within_unit_interval
 from metricparity.model.rankings import Rankings
 from metricparity.recipes.rankings import LAYOUTS
 from metricparity.recipes.source import Names, calling, in_batches, under
@@ -150,7 +151,7 @@ def _declare_labels(ignored_as: str, call: Call) -> Settings:
     check_label_columns(call)
     check_yes_or_no(call)
     floats = inputs.y_pred.dtype.kind == "f"
-    within = inputs.y_pred.min() >= 0 and inputs.y_pred.max() <= 1
+    within = within_unit_interval(inputs.y_pred)
     # Each batch is checked for its labels before its dtype.
     errors = "ValueError" if within else ("ValueError", "RuntimeError")
     reject_if(not floats, errors, "scores must be floats")

@@ -242,7 +242,13 @@ _ONE_PASS = {"variance": "one_pass", "all_constant": "nan"}
 
 
 def _pair(
-    name: str, function: str, metric: str, declare: Declare, *parameters: Parameter, **record: Any
+    name: str,
+    function: str,
+    metric: str,
+    declare: Declare,
+    *parameters: Parameter,
+    function_aligns: bool = False,
+    **record: Any,
 ) -> tuple[Api, Api]:
     fields = {"metrics": (metric,), "layouts": _ERRORS, "declare": declare, **record}
     as_class, as_function = class_and_function(
@@ -250,8 +256,7 @@ def _pair(
     )
     # A function reads the number of outputs from its inputs.
     own = tuple(parameter for parameter in parameters if parameter is not _OUTPUTS)
-    # Only the function keeps float64, which avoids the defect on outliers.
-    ways = as_class.layouts if metric == "pearson" else ()
+    ways = as_class.layouts if function_aligns else ()
     return as_class, replace(as_function, parameters=own, layouts=ways)
 
 
@@ -309,6 +314,8 @@ _PAIRS = (
         "pearson",
         _correlation,
         _OUTPUTS,
+        # Only the function keeps float64, which avoids the defect on outliers.
+        function_aligns=True,
         layouts=_CORRELATIONS,
     ),
     _pair(

@@ -7,7 +7,7 @@ from numpy.typing import DTypeLike
 
 from metricparity.model.conventions import Convention, Scope, Settings, Stage
 from metricparity.model.definition import Definition
-from metricparity.model.inputs import Array, Inputs
+from metricparity.model.inputs import Array, Inputs, within_unit_interval
 
 
 def _default_transform(inputs: Inputs, stated: Settings) -> str:
@@ -93,7 +93,7 @@ def transformed(scores: Array, inputs: Inputs, definition: Definition) -> Array:
 def taken_for_logits(scores: Array, inputs: Inputs, when: str) -> list[slice]:
     """The batches that a guess from their values transforms."""
     batches = inputs.slices() if when == "batch_outside" else [slice(None)]
-    return [rows for rows in batches if scores[rows].min() < 0 or scores[rows].max() > 1]
+    return [rows for rows in batches if not within_unit_interval(scores[rows])]
 
 
 def on_one_scale(scores: Array, inputs: Inputs, definition: Definition) -> tuple[Array, float]:
