@@ -3,10 +3,11 @@
 import _thread
 import signal
 import sys
-import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NoReturn
+from traceback import walk_stack
+from types import FrameType
 
 INTERRUPTED = 130
 
@@ -20,10 +21,13 @@ class _Stop(KeyboardInterrupt):
 def stoppable() -> Iterator[None]:
     asked = False
 
-    def stop(*_: object) -> NoReturn:
+    def stop(_: int, frame: FrameType | None) -> None:
         nonlocal asked
         asked = True
-        raise _Stop
+        # What is raised inside that hook is dropped for good.
+        if not any(caller.f_code is _ask_again.__code__ for caller, _line in walk_stack(frame)):
+            raise _Stop
+        _stop_soon()
 
     signal.signal(signal.SIGTERM, stop)
     # A shell starts background jobs with Ctrl-C ignored.
@@ -42,6 +46,16 @@ def stoppable() -> Iterator[None]:
 def _ask_again(lost: "sys.UnraisableHookArgs") -> None:
     """Python drops an exception that is raised in a finaliser, and would carry on."""
     if isinstance(lost.exc_value, _Stop):
-        threading.Timer(0.001, _thread.interrupt_main, [signal.SIGTERM]).start()
+        _stop_soon()
     else:
         sys.__unraisablehook__(lost)
+
+
+def _stop_soon() -> None:
+    """From a bare thread, since a `threading.Thread` takes locks that the caller may hold."""
+
+    def interrupt() -> None:
+        time.sleep(0.001)
+        _thread.interrupt_main(signal.SIGTERM)
+
+    _thread.start_new_thread(interrupt, ())
