@@ -82,6 +82,10 @@ FORMS = {
     "import torchmetrics.functional as F; lambda: F.auroc(p, t, task='binary')": ["auroc"],
     "from sklearn.metrics import pairwise; pairwise.cosine_similarity(a)": ["cosine_similarity"],
     "from sklearn.metrics.pairwise import *; cosine_similarity(a, b)": ["cosine_similarity"],
+    "import sklearn as s; s.pipeline.Pipeline([('a', s.svm.SVC())]).score(a, b)": [
+        "accuracy_score"
+    ],
+    "import sklearn as s; s.model_selection.GridSearchCV(s.base.clone(s.svm.SVR()))": ["r2_score"],
     "import keras; print(f'{keras.metrics.AUC()(a, b)}')": ["AUC"],
 }
 

@@ -70,6 +70,30 @@ class Wrapper:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Estimators:
+    """Models that score themselves, by a metric that follows from their class.
+
+    Only `scorers` matches a dotted name. The other patterns match its last part.
+    """
+
+    method: str
+    metrics: Mapping[str, str]
+    """For each API, the classes whose method calls it with its defaults."""
+    scorers: str
+    """What calls that method of its first argument, `parameter`, unless it gets `override`."""
+    parameter: str
+    override: str
+    searches: str
+    """The scorers that are models too. Each keeps a copy of its model in the attribute `best`."""
+    best: str
+    pipelines: str
+    """Their score is that of the last in a list of (name, model) pairs."""
+    chains: str
+    """Their score is that of their last argument."""
+    copies: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Usage:
     packages: tuple[str, ...]
     """The top-level names that it is imported under."""
@@ -81,6 +105,7 @@ class Usage:
     listings: tuple[Listing, ...] = ()
     loaders: tuple[Loader, ...] = ()
     wrappers: tuple[Wrapper, ...] = ()
+    estimators: Estimators | None = None
     inputs: tuple[str, ...]
     """The names of the truth and the predictions, in the order in which it takes them."""
     truth_first: bool | None

@@ -4,7 +4,7 @@ import re
 
 from metricparity.adapters.scikit_learn import ADAPTER
 from metricparity.apis.parameters import Arguments
-from metricparity.apis.usage import Home, Listing, Named, Usage, Wrapper
+from metricparity.apis.usage import Estimators, Home, Listing, Named, Usage, Wrapper
 
 _NO_METRICS = (
     r"(?!(make_scorer|get_scorer\w*|check_scoring|plot_\w*|pairwise\w*|\w*_distances|cluster)$)"
@@ -39,9 +39,31 @@ def _stands_for(name: str, keywords: Arguments) -> list[Named] | None:
     return [*parts, ("accuracy_score", {})] if name == "classification_report" else parts
 
 
+_SEARCHES = r"(Halving)?(Grid|Random(ized)?)SearchCV"
+_ESTIMATORS = Estimators(
+    method="score",
+    metrics={
+        "accuracy_score": r"(?!MultiOutput|SelfTraining)\w*Classifier(CV|Chain)?|\w*(NB|SVC)"
+        r"|LogisticRegression|Perceptron|\w+DiscriminantAnalysis|NearestCentroid"
+        r"|Label(Propagation|Spreading)",
+        "r2_score": r"(?!Gamma|Poisson|Tweedie|RANSAC)\w*Regressor(Chain)?|\w*SVR"
+        r"|(ARD|Isotonic|Linear|PLS)Regression|CCA|PLSCanonical|(Bayesian|Kernel)Ridge"
+        r"|(Ridge|(MultiTask)?(ElasticNet|Lasso)|(Lasso)?Lars|OrthogonalMatchingPursuit)(CV|IC)?",
+    },
+    scorers=rf"sklearn\.[\w.]+\.({_SEARCHES}|cross_val_score|cross_validate|RFECV"
+    r"|(learning|validation)_curve|permutation_(test_score|importance)|SequentialFeatureSelector)",
+    parameter="estimator",
+    override="scoring",
+    searches=_SEARCHES,
+    best="best_estimator_",
+    pipelines="Pipeline",
+    chains="make_pipeline",
+    copies="clone",
+)
+
 USAGE = Usage(
     packages=("sklearn",),
-    trigger="metrics|scoring",
+    trigger="metrics|scor|CV|cross_validate|_curve|_importance|FeatureSelector",
     homes=(
         Home(
             r"sklearn\.metrics(\.(_?(classification|regression|ranking)|cluster))?",
@@ -65,6 +87,7 @@ USAGE = Usage(
             ),
         ),
     ),
+    estimators=_ESTIMATORS,
     inputs=(
         *("y_true", "y_pred", "y_score", "y_prob", "y_proba", "probas_pred", "pred_decision"),
         *("y1", "y2", "labels_true", "labels_pred"),

@@ -1,7 +1,7 @@
 """Gathers what one metric is passed, wherever in the file that happens."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import product
 from math import prod
@@ -9,8 +9,9 @@ from typing import Any
 
 from metricparity.apis.parameters import Arguments
 from metricparity.apis.usage import Loader, Usage, Wrapper
+from metricparity.auditing.scanning.scopes import Site
 from metricparity.auditing.scanning.sighting import Opaque, Passed, Sighting
-from metricparity.auditing.scanning.values import Items, Made, Node, Value, Values, plain
+from metricparity.auditing.scanning.values import Items, Made, Node, Value, Values, plain, settled
 
 MAX_VARIANTS = 12
 _CODE_WIDTH = 160
@@ -55,6 +56,20 @@ def code_of(node: ast.AST) -> str:
     except (RecursionError, ValueError):
         return "..."
     return code if len(code) <= _CODE_WIDTH else f"{code[: _CODE_WIDTH - 3]}..."
+
+
+def argument_of(
+    values: Values, call: ast.Call, site: Site, name: str, positions: Iterable[int] = ()
+) -> list[Value]:
+    """What is passed for a parameter, also through `**`."""
+    found = [values.of(k.value, site) for k in call.keywords if k.arg == name]
+    for keyword in call.keywords:
+        for spread in values.of(keyword.value, site) if keyword.arg is None else ():
+            if isinstance(spread, Items):
+                found += (held for key, held in spread.entries if key == name)
+    if not found:
+        found = [values.of(call.args[n], site) for n in positions if n < len(call.args)]
+    return [value for passed in found for value in settled(passed)]
 
 
 def sightings_of(use: Use, values: Values, path: str) -> Iterator[Sighting]:

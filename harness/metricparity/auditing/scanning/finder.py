@@ -2,27 +2,26 @@
 
 import ast
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
 from metricparity.adapters import ADAPTERS
 from metricparity.apis.parameters import Arguments
 from metricparity.apis.usage import Home, Listing, Loader, Usage, Wrapper
-from metricparity.auditing.scanning.arguments import Use, code_of, sightings_of
+from metricparity.auditing.scanning.arguments import Use, argument_of, code_of, sightings_of
+from metricparity.auditing.scanning.estimators import SelfScoring
 from metricparity.auditing.scanning.imports import module_of
 from metricparity.auditing.scanning.scopes import Index, Site, name_of, root_of
 from metricparity.auditing.scanning.sighting import Opaque, Sighting
 from metricparity.auditing.scanning.values import (
     Constant,
     Imported,
-    Items,
     Made,
     Node,
     Own,
     Value,
     Values,
-    settled,
 )
 
 USAGES: Mapping[str, Usage] = {name: a.usage for name, a in ADAPTERS.items() if a.usage}
@@ -123,9 +122,19 @@ class Finder:
                 self._method(call, site)
             if flows:
                 self._handed_on(call, site)
-        found = (s for use in self._uses.values() for s in sightings_of(use, values, self._path))
+        uses = (*self._uses.values(), *self._unnamed(called))
+        found = (one for use in uses for one in sightings_of(use, values, self._path))
         distinct = {repr(sighting): sighting for sighting in found}
         return sorted(distinct.values(), key=lambda one: (one.cell or 0, one.line, one.column))
+
+    def _unnamed(self, called: list[tuple[ast.Call, Site, _Meaning, Imported]]) -> Iterator[Use]:
+        for library, usage in USAGES.items():
+            if usage.estimators and not self._index.imported.keys().isdisjoint(usage.packages):
+                scoring = SelfScoring(library, usage, usage.estimators, self._values)
+                for call, site, _, callee in called:
+                    yield from scoring.of_default(call, site, callee.name)
+                for call, site in self._index.calls:
+                    yield from scoring.of_method(call, site)
 
     def _use(self, at: Node, library: str, name: str, key: object = None, **facts: object) -> Use:
         fresh = Use(at, library, USAGES[library], name, **facts)  # type: ignore[arg-type]
@@ -148,10 +157,10 @@ class Finder:
             self._accounted.add(callee.node)
             made.append(self._metric(at, meaning, call=at))
         elif loader := meaning.loader:
-            for name in self._argument(call, site, loader.positional[0], (0,)):
+            for name in argument_of(self._values, call, site, loader.positional[0], (0,)):
                 made.append(self._loaded(at, meaning, loader, name))
         elif wrapper := meaning.wrapper:
-            for inner in self._argument(call, site, next(iter(wrapper.own), ""), (0,)):
+            for inner in argument_of(self._values, call, site, next(iter(wrapper.own), ""), (0,)):
                 if isinstance(inner, Imported) and _meaning(inner.name).home:
                     self._accounted.add(inner.node)
                     made.append(self._metric(at, _meaning(inner.name), call=at, wrapper=wrapper))
@@ -181,19 +190,6 @@ class Finder:
             reason = f"the file does not tell which metrics {what} stands for"
         return self._use(at, library, via, what, unresolved=reason)
 
-    def _argument(
-        self, call: ast.Call, site: Site, name: str, positions: Iterable[int] = ()
-    ) -> list[Value]:
-        """What is passed for a parameter, also through `**`."""
-        found = [self._values.of(k.value, site) for k in call.keywords if k.arg == name]
-        for keyword in call.keywords:
-            for spread in self._values.of(keyword.value, site) if keyword.arg is None else ():
-                if isinstance(spread, Items):
-                    found += (held for key, held in spread.entries if key == name)
-        if not found:
-            found = [self._values.of(call.args[n], site) for n in positions if n < len(call.args)]
-        return [value for values in found for value in settled(values)]
-
     def _listing_method(self, call: ast.Call, site: Site) -> None:
         method = call.func
         if not (isinstance(method, ast.Attribute) and method.attr in _ON_ANY_OBJECT):
@@ -218,7 +214,9 @@ class Finder:
         via = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
         for number, parameter in enumerate(listing.parameters):
             positions = listing.positions if by_position and not number else ()
-            for value in self._values.leaves(self._argument(call, site, parameter, positions)):
+            for value in self._values.leaves(
+                argument_of(self._values, call, site, parameter, positions)
+            ):
                 for use in self._listed(at, value, library, listing, parameter, via, context):
                     use.via = use.via or via
                     use.listed = use.listed or not listing.gathers
@@ -234,7 +232,7 @@ class Finder:
             return {}
         name, position = listing.context
         words: set[object] = set()
-        for value in self._values.leaves(self._argument(call, site, name, (position,))):
+        for value in self._values.leaves(argument_of(self._values, call, site, name, (position,))):
             dotted = getattr(value, "name", None) or getattr(value, "callee", "")
             if isinstance(value, Constant | Own) or _meaning(dotted).library:
                 word = value.value if isinstance(value, Constant) else dotted.rpartition(".")[2]

@@ -1,0 +1,129 @@
+"""Finds where a model scores itself, by a metric that the source never names."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from metricparity.apis.usage import Estimators, Usage
+from metricparity.auditing.scanning.arguments import Use, argument_of, code_of
+from metricparity.auditing.scanning.scopes import Site, name_of
+from metricparity.auditing.scanning.values import (
+    Constant,
+    Items,
+    Made,
+    Node,
+    Unknown,
+    Value,
+    Values,
+    settled,
+)
+
+
+@dataclass(frozen=True)
+class SelfScoring:
+    library: str
+    usage: Usage
+    rules: Estimators
+    values: Values
+
+    def of_method(self, call: ast.Call, site: Site) -> Iterator[Use]:
+        """`model.score(X, y)`, unless the model is known to be another package's."""
+        method = call.func
+        if not isinstance(method, ast.Attribute) or method.attr != self.rules.method:
+            return
+        owners = [] if name_of(method) else settled(self.values.of(method.value, site))
+        with_truth = bool(argument_of(self.values, call, site, "y", (1,)))
+        models = [o for o in owners if self._is_ours(o) or (isinstance(o, Unknown) and with_truth)]
+        weights = argument_of(self.values, call, site, self.usage.weights[0], (2,))
+        for use in self._uses(Node(call, site), method.attr, models):
+            use.weighted = not all(map(_is_none, weights))
+            use.methods.append((method.attr, use.at))
+            yield use
+
+    def of_default(self, call: ast.Call, site: Site, callee: str) -> Iterator[Use]:
+        """A function that asks the model for its score, unless it is told another metric."""
+        if re.fullmatch(self.rules.scorers, callee) and self._may_default(call, site):
+            models = argument_of(self.values, call, site, self.rules.parameter, (0,))
+            yield from self._uses(Node(call, site), callee.rpartition(".")[2], models)
+
+    def _may_default(self, call: ast.Call, site: Site) -> bool:
+        named = argument_of(self.values, call, site, self.rules.override)
+        return not named or any(map(_is_none, named))
+
+    def _uses(self, at: Node, called: str, models: list[Value]) -> Iterator[Use]:
+        assert isinstance(at.node, ast.Call)
+        for name, reason in dict.fromkeys(self._metrics(models)):
+            unresolved = reason or self._hidden_arguments(at.node, at.site)
+            yield Use(at, self.library, self.usage, name or called, unresolved, listed=True)
+
+    def _hidden_arguments(self, call: ast.Call, site: Site) -> str | None:
+        for spread in (keyword.value for keyword in call.keywords if keyword.arg is None):
+            if not all(isinstance(v, Items) and v.exact for v in self.values.of(spread, site)):
+                return f"the file does not tell which arguments **{code_of(spread)} passes"
+        return None
+
+    def _metrics(self, models: list[Value]) -> Iterator[tuple[str, str | None]]:
+        """For each model its metric, or else why that is not known."""
+        waiting, seen = [models], set[tuple[ast.AST, bool]]()
+        while waiting:
+            for model in self.values.leaves(waiting.pop()):
+                if (key := (model.node, self._is_ours(model))) in seen:
+                    continue
+                seen.add(key)
+                if (inner := self._inner(model)) is None:
+                    yield self._metric(model)
+                else:
+                    waiting.append(inner)
+
+    def _metric(self, model: Value) -> tuple[str, str | None]:
+        if not (isinstance(model, Made) and self._is_ours(model)):
+            return "", f"the metric is that of {code_of(model.node)}, whose class is not known"
+        kind = model.callee.rpartition(".")[2]
+        found = [api for api, classes in self.rules.metrics.items() if re.fullmatch(classes, kind)]
+        return (found[0], None) if found else ("", f"{kind} has a score of its own")
+
+    def _is_ours(self, model: Value) -> bool:
+        made = isinstance(model, Made) and model.output in (None, -1)
+        return made and getattr(model, "callee", "").partition(".")[0] in self.usage.packages
+
+    def _inner(self, model: Value) -> list[Value] | None:
+        """The models whose score this one returns. None if it has its own."""
+        node, site, rules = model.node, model.site, self.rules
+        if isinstance(node, ast.Attribute) and node.attr == rules.best:
+            searches = settled(self.values.of(node.value, site))
+            held = [self._held(one, rules.searches, rules.parameter) for one in searches]
+            return [one for models in held for one in models] if all(held) else None
+        if searched := self._held(model, rules.searches, rules.parameter):
+            assert isinstance(node, ast.Call)
+            # A metric that the search is told is found where it is written.
+            return searched if self._may_default(node, site) else []
+        if steps := self._held(model, rules.pipelines, "steps"):
+            return _last(_last(steps))
+        if self._held(model, rules.chains, "") and isinstance(node, ast.Call):
+            return settled(self.values.of(node.args[-1], site))
+        return self._held(model, rules.copies, rules.parameter) or None
+
+    def _held(self, model: Value, makers: str, parameter: str) -> list[Value]:
+        """The first argument, if one of these made the model."""
+        if not (isinstance(model, Made) and isinstance(model.node, ast.Call)):
+            return []
+        if not (self._is_ours(model) and re.fullmatch(makers, model.callee.rpartition(".")[2])):
+            return []
+        return argument_of(self.values, model.node, model.site, parameter, (0,))
+
+
+def _last(lists: list[Value]) -> list[Value]:
+    return [
+        last
+        for one in lists
+        for last in (
+            settled(one.entries[-1][1])
+            if isinstance(one, Items) and one.exact and one.entries
+            else [Unknown(one.node, one.site)]
+        )
+    ]
+
+
+def _is_none(value: Value) -> bool:
+    return isinstance(value, Constant) and value.value is None
