@@ -13,6 +13,7 @@ from sklearn import base, cluster, linear_model as lm, model_selection as ms, pi
 from sklearn.svm import SVC
 """
 ACCURACY, R2 = "accuracy_score", "r2_score"
+UNKNOWN = "is not seen to be scikit-learn's"
 
 
 @pytest.fixture
@@ -51,14 +52,14 @@ def test_the_models_class_tells_the_metric(found, code, names):
 @pytest.mark.parametrize(
     ("code", "reason"),
     [
-        ("def f(model): return model.score(X, y)", "that of model, whose class is not known"),
+        ("def f(model): return model.score(X, y)", UNKNOWN),
         ("cluster.KMeans().score(X)", "KMeans has a score of its own"),
         ("lm.PoissonRegressor().score(X, y)", "PoissonRegressor has a score of its own"),
-        ("from mine import TreeClassifier as T; ms.cross_validate(T(), X, y)", "that of T()"),
+        ("from mine import TreeClassifier as T; ms.cross_validate(T(), X, y)", UNKNOWN),
         ("ms.cross_val_score(SVC(), X, y, **options)", "**options"),
-        ("pl.make_pipeline(SVC(), *others).score(X, y)", "*others"),
-        ("s = [('a', SVC())]; s.append(more); pl.Pipeline(s).score(X, y)", "is not known"),
-        ("p = pl.make_pipeline(lm.Ridge(), SVC()); p.steps[0][1].score(X, y)", "is not known"),
+        ("pl.make_pipeline(SVC(), *others).score(X, y)", UNKNOWN),
+        ("s = [('a', SVC())]; s.append(more); pl.Pipeline(s).score(X, y)", UNKNOWN),
+        ("p = pl.make_pipeline(lm.Ridge(), SVC()); p.steps[0][1].score(X, y)", UNKNOWN),
     ],
 )
 def test_any_other_model_is_listed(found, code, reason):

@@ -226,10 +226,12 @@ def test_a_notebook_is_read_around_its_magics_and_broken_cells(write):
         "%%time\nif x:\n    files = !ls\n    %time metrics.r2_score(a, b)",
         "metrics.f1_score(a,",
         "rest = (7\n%n)\nmetrics.log_loss(a, b)",
+        "%%run_and_save it.py\nmetrics.f1_score(a, b)",
+        "%%R -i x\nlibrary(a) %>% b",
     )
     scanned = scan([write(notebook(*cells), "book.ipynb")])
     places = [(one.name, one.cell, one.line) for one in scanned.sightings]
-    assert places == [("r2_score", 4, 4), ("log_loss", 6, 3)]
+    assert places == [("r2_score", 4, 4), ("log_loss", 6, 3), ("f1_score", 7, 2)]
     assert [(one.cell, one.line) for one in scanned.unread] == [(5, 1)]
 
 

@@ -102,7 +102,8 @@ class Entry:
         if aligned.code == self.direct.code and aligned.target != THE_CASE:
             return "", None
         sentence = f"This {aligned.library} code just gave the number of {whose}"
-        idle = f"; it differs in {', '.join(aligned.latent)}, idle here" * bool(aligned.latent)
+        latent = ", ".join(aligned.latent)
+        idle = f"; it differs in {latent}, with no effect on this data" * bool(latent)
         code = None if aligned.code == self.direct.code else aligned.code
         return (f"{sentence}, {self.outcome(aligned)}{idle}:" if code else ""), code
 

@@ -78,7 +78,10 @@ class SelfScoring:
 
     def _metric(self, model: Value) -> tuple[str, str | None]:
         if not (isinstance(model, Made) and self._is_ours(model)):
-            return "", f"the metric is that of {code_of(model.node)}, whose class is not known"
+            return (
+                "",
+                f"the model's class chooses the metric, and is not seen to be {self.library}'s",
+            )
         kind = model.callee.rpartition(".")[2]
         found = [api for api, classes in self.rules.metrics.items() if re.fullmatch(classes, kind)]
         return (found[0], None) if found else ("", f"{kind} has a score of its own")

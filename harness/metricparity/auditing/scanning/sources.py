@@ -12,6 +12,7 @@ from pathlib import Path
 MAX_CODE = 500_000
 MAX_NOTEBOOK = 100_000_000
 _PYTHON_CELLS = ("time", "timeit", "capture", "prun", "python", "python3", "writefile", "file")
+_OTHER_CELLS = ("bash", "sh", "script", "html", "javascript", "js", "latex", "markdown", "sql")
 _CELL_MAGIC = re.compile(r"\A(\s*)%%(\w+).*")
 _TIMED = re.compile(
     r"^([ \t]*+(?:[\w, ]++= *+)?)%(?:time|timeit|prun) +(?:-[nr] ?\d+ +|-\w +)*", re.M
@@ -85,7 +86,14 @@ def parsed(cell: Cell) -> ast.Module:
     try:
         return _tree(cell.code)
     except Unreadable:
+        magic = _CELL_MAGIC.match(cell.code)
+    try:
         return _tree(_without_magics(cell))
+    except Unreadable:
+        # What follows a magic that IPython does not bring may be in any language.
+        if magic and magic[2] not in _PYTHON_CELLS:
+            return _tree("")
+        raise
 
 
 def _tree(code: str) -> ast.Module:
@@ -106,7 +114,7 @@ def _without_magics(cell: Cell) -> str:
     """The Python of an IPython cell, or of a script exported from one. Lines keep their numbers."""
     code = cell.code
     if magic := _CELL_MAGIC.match(code):
-        if magic[2] not in _PYTHON_CELLS or (magic[2].endswith("file") and ".py" not in magic[0]):
+        if magic[2] in _OTHER_CELLS or (magic[2].endswith("file") and ".py" not in magic[0]):
             return ""
         code = magic[1] + code[magic.end() :]
     code = _TIMED.sub(r"\1", textwrap.dedent(code) if cell.number else code)
