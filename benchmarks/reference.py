@@ -11,6 +11,7 @@ import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -195,9 +196,9 @@ def _cost(call: Callable[[], object]) -> tuple[float, float]:
 def _sizes(random: np.random.Generator) -> Iterator[tuple[str, list[Callable[[], object]]]]:
     for metric, stated, make, _ in EVERY:
         ours = partial(compute, metric, **stated)
-        # One seed for both sizes, so that they have the same share of positives.
+        # One seed for all sizes, so that they have the same share of positives.
         seed = random.integers(2**32)
-        sized = (make(np.random.default_rng(seed), rows) for rows in (10**5, 10**6))
+        sized = (make(np.random.default_rng(seed), rows) for rows in (10**5, 10**6, 10**7))
         yield f"{metric}, rows", [partial(ours, *arrays) for arrays in sized]
         if make is labels and metric != "confusion_matrix":
             both = [partial(ours, *labels(random, 10**6, n)) for n in (100, 1000)]
@@ -205,10 +206,13 @@ def _sizes(random: np.random.Generator) -> Iterator[tuple[str, list[Callable[[],
 
 
 def growth(random: np.random.Generator) -> None:
-    print("Ten times the rows (from 100,000) or classes (from 100): time and memory")
+    print("Ten times the rows (from 100,000, and from 1M) or classes (from 100): time and memory")
     for title, calls in _sizes(random):
-        (short, small), (long, big) = map(_cost, calls)
-        print(f"{title:44}{long / short:8.1f}x{big / small:8.1f}x", flush=True)
+        steps = pairwise(map(_cost, calls))
+        ratios = (
+            f"{long / short:8.1f}x{big / small:8.1f}x" for (short, small), (long, big) in steps
+        )
+        print(f"{title:44}{''.join(ratios)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ from metricparity.model.values import plain
 from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.metrics import METRICS
 
-ROWS = 300_001
+ROWS = 1_100_001
+"""Enough for a second thread."""
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -85,7 +86,7 @@ def _few_rows():
 @pytest.mark.parametrize("metric", _few_rows())
 def test_repeating_every_row_leaves_a_mean_as_it_is(metric):
     few, stated = _few_rows()[metric], {"top_k": 2} if metric == "top_k_accuracy" else {}
-    many = (array.repeat(4001, axis=0) for array in few)
+    many = (array.repeat(30_001, axis=0) for array in few)
     assert compute(metric, *many, **stated) == pytest.approx(compute(metric, *few, **stated), 1e-11)
 
 
@@ -131,3 +132,12 @@ def test_narrow_labels_count_back_from_more_columns_than_their_dtype_holds(metri
         metric, np.array([5, -1], np.int8), scores, classes=[-1, *range(299)], truth=truth
     )
     assert value == pytest.approx(1 if metric == "accuracy" else np.log(2))
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_second_thread_neither_warns_nor_hides_an_error():
+    truth, scores = np.arange(ROWS) % 2, np.full((ROWS, 2), 0.5)
+    scores[-1] = 0, 1
+    assert compute("log_loss", truth, scores) == np.inf
+    with pytest.raises(InputError, match="label 1 has no column"):
+        compute("log_loss", np.append(truth[1:] * 0, 1), scores, column_labels=[0, 2])

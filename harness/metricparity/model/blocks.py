@@ -1,7 +1,8 @@
 """Long arrays are worked through in blocks of rows, whose temporaries stay in the cache."""
 
 from collections.abc import Callable
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,11 @@ BLOCK = 2**15
 """The numbers in one block."""
 _FEWEST_ROWS = 32
 """Each block also costs some work for each column, which several rows should share."""
+_WORTH_A_THREAD = 2**19
+"""Fewer numbers than these are read in about the time that a thread takes to start."""
+
+_Part = TypeVar("_Part")
+_Result = TypeVar("_Result")
 
 
 def blocks(array: NDArray[Any], size: int = BLOCK) -> list[slice]:
@@ -18,20 +24,44 @@ def blocks(array: NDArray[Any], size: int = BLOCK) -> list[slice]:
 
 
 def by_blocks(of_rows: Callable[[slice], NDArray[Any]], array: NDArray[Any]) -> NDArray[Any]:
-    """What `of_rows` gives for all the rows of the array, if it treats each on its own."""
+    """What `of_rows` gives for all the rows, if it treats each on its own and keeps no state."""
     first, *others = blocks(array)
     start = of_rows(first)
     if not others:
         return start
     whole = np.empty((len(array), *start.shape[1:]), start.dtype)
     whole[first] = start
-    for rows in others:
-        whole[rows] = of_rows(rows)
+
+    def fill(some: list[slice]) -> None:
+        for rows in some:
+            whole[rows] = of_rows(rows)
+
+    middle = len(others) // 2
+    side_by_side(fill, others[:middle], others[middle:], array.size // 2)
     return whole
 
 
 def throughout(holds: Callable[[NDArray[Any]], object], array: NDArray[Any]) -> bool:
     """Whether something holds of every block. It stops at the first of which it does not."""
-    if array.size <= 2 * BLOCK:
+    if array.size <= 2 * BLOCK or len(array) == 1:
         return bool(holds(array))
-    return all(holds(array[rows]) for rows in blocks(array, 2 * BLOCK))
+
+    def of_half(half: NDArray[Any]) -> bool:
+        return all(holds(half[rows]) for rows in blocks(half, 2 * BLOCK))
+
+    middle = len(array) // 2
+    return all(side_by_side(of_half, array[:middle], array[middle:], array.size // 2))
+
+
+def side_by_side(
+    function: Callable[[_Part], _Result], one: _Part, other: _Part, size: int
+) -> tuple[_Result, _Result]:
+    """The function of each of two parts, which have about `size` numbers each.
+
+    One core cannot draw all that memory delivers, and NumPy lets a second thread run meanwhile.
+    """
+    if size < _WORTH_A_THREAD:
+        return function(one), function(other)
+    with ThreadPoolExecutor(1) as pool:
+        later = pool.submit(np.errstate(**np.geterr())(function), other)
+        return function(one), later.result()

@@ -160,7 +160,7 @@ def _prediction(given: Given, true_labels: set[Label]) -> str:
             )
     elif y_pred.dtype.kind == "U":
         raise InputError(f"y_pred is text, so it cannot be {prediction}.", "prediction")
-    elif prediction == "probabilities" and not within_unit_interval(y_pred):
+    elif given.prediction and prediction == "probabilities" and not within_unit_interval(y_pred):
         raise InputError(
             "y_pred has values outside [0, 1], so they are not probabilities. "
             "Set `prediction` to logits.",

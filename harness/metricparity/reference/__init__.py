@@ -7,12 +7,12 @@ import numpy as np
 
 from metricparity.errors import choose
 from metricparity.model.arrays import Given, as_weights
-from metricparity.model.blocks import BLOCK, blocks
 from metricparity.model.inputs import Label
 from metricparity.model.values import Bounds, Computed
 from metricparity.reference.evaluation import evaluate
 from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.metrics import METRICS
+from metricparity.reference.narrowing import narrowed
 from metricparity.reference.stating import objections
 
 
@@ -39,10 +39,11 @@ def compute(
     known = METRICS[choose(metric, METRICS, "metric")]
     stated = dict(known.parse(name, value) for name, value in conventions.items())
     # Of the conventions on labels, only `outside` can look at their dtype.
-    compact = _as_bytes if known.takes is CLASSIFICATION and "outside" not in stated else _in_place
+    labels = known.takes is CLASSIFICATION and "outside" not in stated
+    y_true, y_pred = narrowed(y_true, y_pred, labels)
     given = Given(
-        known.takes.convert(compact(y_true), "y_true"),
-        known.takes.convert(compact(y_pred), "y_pred"),
+        known.takes.convert(y_true, "y_true"),
+        known.takes.convert(y_pred, "y_pred"),
         None if sample_weight is None else as_weights(sample_weight),
         batch_size,
         task,
@@ -55,25 +56,6 @@ def compute(
     for error in objections(definition, inputs, stated):
         raise error
     return _for_users(evaluate(definition, inputs))
-
-
-def _in_place(values: object) -> object:
-    """Widening booleans to the int64 that libraries get would take longer than counting them."""
-    flags = isinstance(values, np.ndarray) and values.dtype == bool and values.ndim == 1
-    return np.asarray(values).view(np.int8) if flags else values
-
-
-def _as_bytes(values: object) -> object:
-    """Many small labels are read from memory once, and every later pass has an eighth to read."""
-    many = isinstance(values, np.ndarray) and values.ndim == 1 and len(values) > BLOCK
-    if not (many and (labels := np.asarray(values)).dtype == np.int64):
-        return _in_place(values)
-    small = np.empty(len(labels), np.int8)
-    for rows in blocks(labels, 2 * BLOCK):
-        if labels[rows].view(np.uint64).max() > 127:
-            return values
-        small[rows] = labels[rows]
-    return small
 
 
 def _for_users(computed: Computed) -> Any:

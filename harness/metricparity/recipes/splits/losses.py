@@ -21,7 +21,7 @@ from metricparity.recipes.source import Names, literal
 from metricparity.recipes.splits.averaging import MAX_LOOP_TURNS
 from metricparity.reference.metrics import METRICS
 from metricparity.reference.metrics.losses import brier_factor
-from metricparity.reference.stages.loss_truth import at_columns
+from metricparity.reference.stages.picking import at_columns
 
 _LARGEST_FLOAT32_EXPONENT = 88
 _ABOVE_FLOORS = 1e-9
@@ -72,7 +72,7 @@ def _power_of_roots(goal: Goal) -> Goal:
     """Lifts probabilities above any library's floor: the perplexity of roots is its root."""
     need(_is(goal, "perplexity"))
     goal = goal.then(tokens, label_positions, probabilities)
-    least = at_columns(goal.inputs.y_pred, goal.inputs.y_true).min()
+    least = at_columns(goal.inputs.y_pred, goal.inputs.y_true[:, None]).min()
     need(0 < least < _ABOVE_FLOORS and goal.inputs.y_pred.min() >= 0)
     need(math.isfinite(exact_value(goal)))
     degree = math.ceil(math.log(least, _ABOVE_FLOORS))

@@ -22,6 +22,7 @@ from metricparity.reference.stages.decide import (
     as_cells,
     decide,
 )
+from metricparity.reference.stages.picking import at_columns
 from metricparity.reference.stages.reduce import PER_CLASS, over_columns
 from metricparity.reference.stages.scale import SHARE_SCALE, share
 
@@ -128,7 +129,7 @@ def _top_k_share(inputs: Inputs, definition: Definition, ties: str) -> float:
 
     def among_highest(rows: slice) -> Array:
         some, true = scores[rows], column[rows]
-        own = np.take_along_axis(some, np.minimum(true, len(classes) - 1), axis=1)
+        own = at_columns(some, np.minimum(true, len(classes) - 1))
         ahead = (some > own) | ((some == own) & _WINS_TIE[ties](others, true))
         return np.asarray((ahead.sum(axis=1) < definition["top_k"]) & (true[:, 0] < len(classes)))
 

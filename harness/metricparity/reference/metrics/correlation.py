@@ -22,6 +22,7 @@ from metricparity.reference.stages.columns import (
 )
 from metricparity.reference.stages.divide import EPSILON
 from metricparity.reference.stages.outputs import MULTIOUTPUT, over_outputs
+from metricparity.reference.stages.picking import at_columns
 from metricparity.reference.stages.rounding import (
     ROUNDING,
     VARIANCE,
@@ -230,7 +231,7 @@ def _ranks(values: Array, weight: Array | None, wraps: bool) -> Array:
     """The mean rank of each value in its column. A row takes as many places as it weighs."""
     vectors = np.ascontiguousarray(values.T)
     order = vectors.argsort(axis=1)
-    ordered = np.take_along_axis(vectors, order, axis=1)
+    ordered = at_columns(vectors, order)
     starts = np.ones(vectors.shape, bool)
     starts[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
     firsts = np.flatnonzero(starts)

@@ -28,17 +28,8 @@ class Contingency:
     @classmethod
     def of(cls, inputs: Inputs) -> Self:
         (true, height), (pred, width) = map(_numbered, (inputs.y_true, inputs.y_pred))
-        dtype = np.min_scalar_type(height * width)
-
-        def keys(block: slice) -> Array:
-            return np.asarray(true[block].astype(dtype) * width + pred[block].astype(dtype))
-
-        if height * width > inputs.rows:
-            codes, cells = np.unique(keys(slice(None)), return_counts=True)
-        else:
-            counts = tally(keys, true, height * width)
-            codes, cells = np.flatnonzero(counts), counts[counts > 0]
-        rows, columns = np.divmod(codes.astype(np.intp), width)
+        numbers, cells = _filled_cells(true, pred, height, width)
+        rows, columns = np.divmod(numbers, width)
         of_true, of_pred = total_by(rows, cells, height), total_by(columns, cells, width)
         sizes = of_true[of_true > 0], of_pred[of_pred > 0]
         return cls(cells, of_true[rows], of_pred[columns], *sizes)
@@ -78,6 +69,21 @@ class Contingency:
                 terms = _terms_of_cell(a, b, self.rows)
                 total += times * again * np.array([terms.sum(), np.abs(terms).sum()])
         return float(total[0]), float(total[1])
+
+
+def _filled_cells(true: Array, pred: Array, height: int, width: int) -> tuple[Array, Array]:
+    """The number of each cell that holds a row, counted along the table's rows, and its size."""
+    dtype = np.min_scalar_type(height * width)
+
+    def keys(block: slice) -> Array:
+        return np.asarray(true[block].astype(dtype) * width + pred[block].astype(dtype))
+
+    if height * width > len(true):
+        numbers, sizes = np.unique(keys(slice(None)), return_counts=True)
+        return numbers.astype(np.intp), sizes
+    counts = tally(keys, true, height * width)
+    numbers = np.flatnonzero(counts)
+    return numbers, counts[numbers]
 
 
 def _numbered(labels: Array) -> tuple[Array, int]:

@@ -8,7 +8,8 @@ from metricparity.model.conventions import Convention, Scope, Setting, Settings,
 from metricparity.model.definition import Definition, Meaningless
 from metricparity.model.inputs import Array, Inputs
 from metricparity.reference.stages.cast import SCORE_DTYPE, cast_scores
-from metricparity.reference.stages.loss_truth import at_columns, is_single
+from metricparity.reference.stages.loss_truth import is_single
+from metricparity.reference.stages.picking import at_columns
 from metricparity.reference.stages.transform import TRANSFORM, sigmoid, softmax
 
 LOSS_DTYPE = replace(
@@ -170,7 +171,7 @@ def log_probabilities(
     """
 
     def picked(matrix: Array) -> Array:
-        return matrix if columns is None else at_columns(matrix, columns)[:, None]
+        return matrix if columns is None else at_columns(matrix, columns[:, None])
 
     scores, transform = score_rows(inputs, definition), definition["transform"]
     clipped, renormalised = clip_limits(inputs, definition), definition["renormalise"] != "no"

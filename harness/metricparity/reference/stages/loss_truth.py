@@ -120,8 +120,3 @@ def _numbers(inputs: Inputs) -> Array:
     if inputs.text:
         raise Meaningless("text labels cannot be read as `number`.", "truth")
     return inputs.y_true.reshape(-1)
-
-
-def at_columns(matrix: Array, columns: Array) -> Array:
-    """One value from each row."""
-    return np.asarray(matrix[np.arange(len(columns)), columns])

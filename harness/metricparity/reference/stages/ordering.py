@@ -12,6 +12,7 @@ from metricparity.model.definition import Definition
 from metricparity.model.inputs import Array, Inputs
 from metricparity.model.rankings import rankings_of
 from metricparity.reference.stages import cast, near_ties, transform
+from metricparity.reference.stages.picking import at_columns
 
 QUERIES = Convention(
     name="queries",
@@ -169,7 +170,7 @@ class Lists:
     def _falling(self) -> tuple[Array, Array]:
         """An order by falling score, and whether each place in it opens a group of equal ones."""
         order = self.scores.argsort(axis=1)[:, ::-1]
-        scores = np.take_along_axis(self.scores, order, axis=1)
+        scores = at_columns(self.scores, order)
         opens = np.ones(scores.shape, bool)
         np.not_equal(scores[:, 1:], scores[:, :-1], out=opens[:, 1:])
         return order, opens
@@ -185,7 +186,7 @@ class Lists:
     def by_place(self) -> Array:
         """What is found at each place. Under `average` ties, a group's places share its worth."""
         order, opens = self._falling
-        found = np.take_along_axis(self.findable, order, axis=1)
+        found = at_columns(self.findable, order)
         if self.ties == "shared" or opens.all():
             return found
         if self.ties == "average":
@@ -202,7 +203,7 @@ class Lists:
         keys = keys.reshape(found.shape).astype(np.int64)
         rising = keys if self.ties in ("first", "worst") else -keys
         places = opens.cumsum(axis=1) * (int(keys.max()) + 1) + rising
-        return np.take_along_axis(found, places.argsort(axis=1), axis=1)
+        return at_columns(found, places.argsort(axis=1))
 
     def last_of_group(self, places: Array) -> Array:
         """For places counted through all rows, the last with the same score."""

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from metricparity.errors import InputError
-from metricparity.model.blocks import BLOCK, blocks, by_blocks
+from metricparity.model.blocks import BLOCK, blocks, by_blocks, side_by_side
 from metricparity.model.conventions import (
     Convention,
     OpenValues,
@@ -266,7 +266,8 @@ class Contrast:
         return Area(reduce(np.add, parts), positives.total, negatives.total)
 
     def _sides(self, scores: Array) -> tuple[Ranked, Ranked]:
-        return Ranked(scores, self.truth, self.weight), Ranked(scores, ~self.truth, self.weight)
+        ranked = partial(Ranked, scores, weight=self.weight)
+        return side_by_side(ranked, self.truth, ~self.truth, len(scores))
 
     def _distinct_scores(self) -> Array:
         scores = self.scores if self.weight is None else self.scores[self.weight > 0]
