@@ -69,6 +69,7 @@ def vectors(random: np.random.Generator, rows: int) -> Arrays:
     return tuple(random.normal(size=(2, max(20, round(rows**0.5)), 16)))
 
 
+STEPS = (10**5, 10**6, 10**7)
 MACRO = {"average": "macro"}
 
 # Our metric and its conventions, the inputs, and scikit-learn's call for the same definition.
@@ -194,11 +195,14 @@ def _cost(call: Callable[[], object]) -> tuple[float, float]:
 
 
 def _sizes(random: np.random.Generator) -> Iterator[tuple[str, list[Callable[[], object]]]]:
+    yield "the floor: reading 2 columns once", [random.random(2 * n).max for n in STEPS]
+    yield "the floor: reading 11 columns once", [random.random(11 * n).max for n in STEPS]
     for metric, stated, make, _ in EVERY:
         ours = partial(compute, metric, **stated)
         # One seed for all sizes, so that they have the same share of positives.
         seed = random.integers(2**32)
-        sized = (make(np.random.default_rng(seed), rows) for rows in (10**5, 10**6, 10**7))
+        steps = STEPS[:2] if make is vectors else STEPS  # Pairs are limited to 2,000 rows.
+        sized = (make(np.random.default_rng(seed), rows) for rows in steps)
         yield f"{metric}, rows", [partial(ours, *arrays) for arrays in sized]
         if make is labels and metric != "confusion_matrix":
             both = [partial(ours, *labels(random, 10**6, n)) for n in (100, 1000)]

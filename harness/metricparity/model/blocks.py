@@ -23,6 +23,17 @@ def blocks(array: NDArray[Any], size: int = BLOCK) -> list[slice]:
     return [slice(start, start + step) for start in range(0, len(array) or 1, step)]
 
 
+def in_shares(
+    of_blocks: Callable[[list[slice]], _Result], array: NDArray[Any], size: int = BLOCK
+) -> list[_Result]:
+    """What `of_blocks` gives for all the blocks, or for each half of very many."""
+    every = blocks(array, size)
+    if array.size < 2 * _WORTH_A_THREAD or len(every) == 1:
+        return [of_blocks(every)]
+    middle = len(every) // 2
+    return list(side_by_side(of_blocks, every[:middle], every[middle:], array.size // 2))
+
+
 def by_blocks(of_rows: Callable[[slice], NDArray[Any]], array: NDArray[Any]) -> NDArray[Any]:
     """What `of_rows` gives for all the rows, if it treats each on its own and keeps no state."""
     first, *others = blocks(array)
@@ -30,27 +41,20 @@ def by_blocks(of_rows: Callable[[slice], NDArray[Any]], array: NDArray[Any]) -> 
     if not others:
         return start
     whole = np.empty((len(array), *start.shape[1:]), start.dtype)
-    whole[first] = start
 
-    def fill(some: list[slice]) -> None:
-        for rows in some:
-            whole[rows] = of_rows(rows)
+    def fill(share: list[slice]) -> None:
+        for rows in share:
+            whole[rows] = start if rows == first else of_rows(rows)
 
-    middle = len(others) // 2
-    side_by_side(fill, others[:middle], others[middle:], array.size // 2)
+    in_shares(fill, array)
     return whole
 
 
 def throughout(holds: Callable[[NDArray[Any]], object], array: NDArray[Any]) -> bool:
     """Whether something holds of every block. It stops at the first of which it does not."""
-    if array.size <= 2 * BLOCK or len(array) == 1:
+    if array.size <= 2 * BLOCK:
         return bool(holds(array))
-
-    def of_half(half: NDArray[Any]) -> bool:
-        return all(holds(half[rows]) for rows in blocks(half, 2 * BLOCK))
-
-    middle = len(array) // 2
-    return all(side_by_side(of_half, array[:middle], array[middle:], array.size // 2))
+    return all(in_shares(lambda share: all(holds(array[b]) for b in share), array, 2 * BLOCK))
 
 
 def side_by_side(

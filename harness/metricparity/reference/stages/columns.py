@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from metricparity.model import regression
-from metricparity.model.blocks import BLOCK, blocks
+from metricparity.model.blocks import BLOCK, in_shares
 from metricparity.model.conventions import Convention, Scope, Stage
 from metricparity.model.definition import Definition, InputKind
 from metricparity.model.inputs import Array, Inputs
@@ -78,13 +79,16 @@ class Columns:
 
     def mean(self, formula: Callable[[Array, Array], Array]) -> Array:
         """The weighted mean of formula(truth, predicted), for each column."""
-        total = np.zeros(self.truth.shape[1])
-        for block in blocks(self.truth):
-            cells = formula(self.truth[block], self.predicted[block])
-            total += np.dot(
-                _ONES[: len(cells)] if self.weight is None else self.weight[block], cells
-            )
-        return total / self.total_weight
+
+        def summed(share: list[slice]) -> Array:
+            total = np.zeros(self.truth.shape[1])
+            for block in share:
+                cells = formula(self.truth[block], self.predicted[block])
+                weight = _ONES[: len(cells)] if self.weight is None else self.weight[block]
+                total += np.dot(weight, cells)
+            return total
+
+        return np.asarray(reduce(np.add, in_shares(summed, self.truth)) / self.total_weight)
 
     def transposed(self) -> "Columns":
         return Columns(self.truth.T, self.predicted.T)

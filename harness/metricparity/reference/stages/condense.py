@@ -1,10 +1,11 @@
 """Condense: rows with the same true and predicted class become one, with their total weight."""
 
 from collections.abc import Callable
+from functools import partial, reduce
 
 import numpy as np
 
-from metricparity.model.blocks import blocks
+from metricparity.model.blocks import in_shares
 from metricparity.model.definition import Meaningless
 from metricparity.model.inputs import Array, Label, extent, is_whole
 from metricparity.reference.stages.decide import Pairs
@@ -58,9 +59,15 @@ def tally(
     """As `total_by`, for keys that are made from one block of the rows at a time."""
     if len(rows) <= _BLOCK:
         return total_by(keys_of(slice(None)), weight, count)
+    return reduce(np.add, in_shares(partial(_tallied, keys_of, count, weight), rows, _BLOCK))
+
+
+def _tallied(
+    keys_of: Callable[[slice], Array], count: int, weight: Array | None, share: list[slice]
+) -> Array:
     totals = np.zeros(count, np.intp if weight is None else np.float64)
     twos = np.zeros((count if count <= _BYTE else 0, _BYTE), np.intp)
-    for block in blocks(rows, _BLOCK):
+    for block in share:
         keys = keys_of(block)
         if weight is None and count <= _FEW_CELLS:
             totals += [np.count_nonzero(keys == key) for key in range(count)]
