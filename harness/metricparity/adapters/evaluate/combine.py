@@ -1,7 +1,7 @@
 """`evaluate.combine`, which hands the same arguments to each of several modules."""
 
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator
 
@@ -13,8 +13,8 @@ from metricparity.apis.declarations import ComputesSeveral, Rejects
 from metricparity.apis.parameters import Parameter, distinct_items
 from metricparity.recipes.source import Names, indented
 
-_NAMES = ("accuracy", "precision", "recall", "f1", "confusion_matrix")
-_MODULES = {api.name: api for api in labels.APIS if api.name in _NAMES}
+_Name = Literal["accuracy", "precision", "recall", "f1", "confusion_matrix"]
+_MODULES = {api.name: api for api in labels.APIS if api.name in get_args(_Name)}
 
 
 def _declare(call: Call) -> ComputesSeveral:
@@ -36,10 +36,7 @@ def _render(call: Call, names: Names) -> list[str]:
     return [*finding(call.installed), *combining, *compute(call, names)]
 
 
-_EVALUATIONS = Annotated[
-    list[Literal["accuracy", "precision", "recall", "f1", "confusion_matrix"]],
-    AfterValidator(distinct_items),
-]
+_EVALUATIONS = Annotated[list[_Name], AfterValidator(distinct_items)]
 
 _SAMPLES = (["precision", "recall"], ["accuracy", "f1"], ["f1", "confusion_matrix"], ["recall"])
 

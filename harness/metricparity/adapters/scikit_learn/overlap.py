@@ -5,14 +5,14 @@ from metricparity.adapters.scikit_learn.calling import sklearn_function
 from metricparity.apis.adapter import Usual
 from metricparity.apis.api import Call
 from metricparity.apis.declarations import reject_if
+from metricparity.apis.masks import is_masks
 from metricparity.model.conventions import Settings
-from metricparity.model.masks import Masks
 from metricparity.recipes.goal import AS_GIVEN
 from metricparity.recipes.labels import encoded, indicators, label_vectors
 
 
 def _declare(call: Call) -> Settings:
-    reject_if(isinstance(call.inputs, Masks), "ValueError", "it takes no masks")
+    reject_if(is_masks(call.inputs), "ValueError", "it takes no masks")
     if call.settings["zero_division"] == "nan":
         validated = call.installed.has("scikit-learn>=1.3")
         reject_if(validated, "ValueError", "zero_division cannot be NaN")
