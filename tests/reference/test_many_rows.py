@@ -1,5 +1,8 @@
 """Long inputs are handled in blocks, and give what their distinct rows give with weights."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -141,3 +144,12 @@ def test_the_second_thread_neither_warns_nor_hides_an_error():
     assert compute("log_loss", truth, scores) == np.inf
     with pytest.raises(InputError, match="label 1 has no column"):
         compute("log_loss", np.append(truth[1:] * 0, 1), scores, column_labels=[0, 2])
+
+
+def test_many_rows_are_scored_while_python_exits():
+    script = (
+        "import atexit, numpy as np; from metricparity import compute\n"
+        f"atexit.register(lambda: print(compute('mae', np.zeros({ROWS}), np.full({ROWS}, 0.5))))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("0.5\n", "")

@@ -67,5 +67,8 @@ def side_by_side(
     if size < _WORTH_A_THREAD:
         return function(one), function(other)
     with ThreadPoolExecutor(1) as pool:
-        later = pool.submit(np.errstate(**np.geterr())(function), other)
+        try:
+            later = pool.submit(np.errstate(**np.geterr())(function), other)
+        except RuntimeError:  # Python gives no new thread once the main one has ended.
+            return function(one), function(other)
         return function(one), later.result()
