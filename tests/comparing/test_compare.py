@@ -1,4 +1,6 @@
 import json
+import os
+import subprocess
 
 import numpy as np
 import pytest
@@ -7,7 +9,7 @@ from metricparity import InputError, compare
 from metricparity.cases.reader import read_cases
 from metricparity.comparing import comparison
 from metricparity.record import RunRecord
-from tests.support import ROOT
+from tests.support import ROOT, python_of
 
 FOREST = ROOT / "examples/forest.csv"
 TRUTH, LABELS, SCORES = [1, 0, 1, 1], [1, 1, 0, 1], [0.9, 0.6, 0.2, 0.8]
@@ -53,6 +55,63 @@ class Tensor:
 )
 def test_the_usual_metrics_follow_the_data(truth, predicted, usual):
     assert set(values(compare(truth, predicted, lib="reference"))) == set(usual.split())
+
+
+def test_a_confidence_beside_three_classes_is_no_regression():
+    columns = {"true_label": [0, 1, 2], "label": [0, 1, 1], "score": [0.9, 0.4, 0.7]}
+    with pytest.raises(InputError, match="may be the confidence"):
+        compare(columns, lib="reference")
+    assert values(compare(columns, pred="label", lib="reference"))["accuracy"] == 2 / 3
+    assert "mae" in values(compare(columns, pred="score", lib="reference"))
+
+
+def test_data_frames_of_pandas():
+    """In evaluate's environment, which has the real pandas."""
+    code = """
+import pandas as pd
+from metricparity.errors import InputError
+from metricparity.tables import DataFlags, data_from
+
+def taken(y_true, y_pred):
+    return data_from(y_true, y_pred, None, DataFlags())
+
+truth, scores = pd.Series(["dog", "cat"]), pd.DataFrame({"dog": [0.9, 0.2], "cat": [0.1, 0.8]})
+print(taken(truth, scores).given.classes)
+print(taken([0, 1], scores.set_axis([1, 0], axis=1)).given.classes)
+print(taken(truth, truth).notes, taken(truth, truth[::-1]).notes)
+try:
+    taken(pd.get_dummies(truth), scores)
+except InputError as error:
+    print(error)
+"""
+    done = subprocess.run(
+        [python_of("evaluate"), "-c", code],
+        env={**os.environ, "PYTHONPATH": str(ROOT / "harness")},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.stdout.splitlines() == [
+        "('dog', 'cat')",
+        "(1, 0)",
+        "() ('The rows were paired by position, though their indexes differ.',)",
+        "y_true and y_pred have the same columns in two orders. Give them one.",
+    ], done.stderr
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"weight": np.ones(4)}, "`sample_weight`"),
+        ({"pred": ["prob"]}, "`pred` takes text"),
+        ({"pred_shape": (4, 1)}, "`pred_shape` takes text"),
+        ({"true_file": {"actual": TRUTH}}, "takes a path"),
+        ({"y_pred": "f1"}, "Name a metric with `metric`"),
+    ],
+)
+def test_a_keyword_of_the_wrong_type_is_named(keywords, message):
+    with pytest.raises(InputError, match=message):
+        compare({"actual": TRUTH, "prob": SCORES}, lib="reference", **keywords)
 
 
 def test_columns_and_conventions():

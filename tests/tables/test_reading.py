@@ -57,6 +57,11 @@ def arrays(data):
         "Title,,,\n" + CLEAN,
         ",,actual,prob\na,1,1,0.75\na,2,0,0.125\nb,1,1,0.25\n",
         pytest.param(CLEAN.replace("café", "long " * 40_000), id="a document in a cell"),
+        '"actual" "prob" "note"\n"7" 1 0.75 "a b"\n"2" 0 0.125 "c"\n"5" 1 0.25 "d"\n',
+        '"actual"\t"prob"\n"7"\t1\t0.75\n"2"\t0\t0.125\n"5"\t1\t0.25\n',
+        "actual prob note\n7 1 0.75 a\n2 0 0.125 b\n5 1 0.25 c\n",
+        "actual,prob\ntensor(1),\"tensor(0.75, device='cuda:0')\"\ntensor(0),0.125\n1,0.25\n",
+        CLEAN.replace("prob", "prob_1.0"),
         "# actual prob\n1 0.75\n0 0.125\n1 0.25\n",
         *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252", "gbk")),
     ],
@@ -119,6 +124,8 @@ def test_a_list_in_each_cell_is_a_matrix(read):
     wanted = ([1, 0], [[0.1, 0.9], [0.8, 0.2]])
     assert arrays(read("\n".join(map(json.dumps, rows)), "p.jsonl")) == wanted
     assert arrays(read('label,probs\n1,"[0.1, 0.9]"\n0,[0.8 0.2]\n')) == wanted
+    listed = "".join(f'{row["label"]},"{list(np.float32(row["probs"]))}"\n' for row in rows)
+    assert arrays(read(f"label,probs\n{listed}")) == wanted
 
 
 def test_a_second_file_is_matched_by_id_and_stray_quotes_swallow_no_row(read):
@@ -136,6 +143,10 @@ def test_a_second_file_is_matched_by_id_and_stray_quotes_swallow_no_row(read):
         ("q_id,doc,pred\n1,a,1\n1,b,0\n", "q_id,doc,label\n1,b,0\n1,a,1\n"),
         (f"id,pred\n{2**60},1\n{2**60 + 1},0\n", f"id,label\n{2**60 + 1},0\n{2**60},1\n"),
         (",pred\n0,1\n1,0\n", ",label\n7,1\n0,0\n"),
+        ("filename,pred\na.jpg,1\nb.jpg,0\n", "image,label\nb.jpg,0\na.jpg,1\n"),
+        (",filename,pred\n0,a,1\n1,b,0\n", ",image,label\n0,b,0\n1,a,1\n"),
+        ("file,pred\nval/7.jpg,1\nval/5.jpg,0\n", "id,label\n5,0\n7,1\n"),
+        ("file,pred\nx/7.jpg,1\ny/7.jpg,0\n", "path,label\ny/7.jpg,0\nx/7.jpg,1\n"),
         ("pred\r\r\n1\r\r\n0\r\r\n", "label\n1\n0\n\n\n"),
     ],
 )
@@ -204,7 +215,19 @@ LONG = "actual,pred,note\n" + "1,1,a\n" * 500
         (CLEAN, {"pred": "porb"}, "Did you mean 'prob'?"),
         ("id,pred\n1,1\n2,0\n", {"truth": "id,label\n1,1\n3,0\n"}, "'2' is not in"),
         ("index,pred\n1,1\n0,0\n", {"truth": "label\n1\n0\n"}, "out of order"),
-        ("pred\n1\n0\n", {"truth": "label\n1\n"}, "y_true has 1 rows but y_pred has 2"),
+        ("pred\n1\n0\n", {"truth": "label\n1\n"}, "p.csv has 2 rows, but"),
+        ("0\n1\n0\n", {"truth": "label\n1\n0\n"}, "p.csv: If pandas numbered the columns"),
+        (",pred\n2,1\n0,0\n1,0\n", {"truth": "label\n0\n0\n1\n"}, "out of order"),
+        ("file,pred\na,1\nb,0\nc,1\n", {"truth": "image,y\nb,0\na,1\nd,1\n"}, "'c' is not in"),
+        ("label,neg_prob\n1,0.1\n0,0.8\n", {}, "--classes 1,0"),
+        ("label,class_0_prob\n1,0.1\n0,0.8\n", {}, "--classes 1,0"),
+        ("truth,.pred_0\n1,0.1\n0,0.8\n", {}, "--classes 1,0"),
+        ("label,prob\n1,93%\n0,8%\n", {}, "line 2, column 'prob': '93%' is no score"),
+        (LONG + "0,1,a\n500,501,\n", {}, "line 503: the row holds the sums"),
+        ("y,pred\n" + "1,0.5\n0,0.25\n" * 3 + "0.5,0.375\n", {}, "line 8: the row holds the sums"),
+        ("name,y,prob\na,1,0,9\nb,0,0,2\n", {}, "there are 4 cells"),
+        ("id\ty\tprob\n1\t1\t0.9\t3\n2\t0\t0.2\t4\n", {}, "there are 4 cells"),
+        (b"ARROW1\0\0", {"name": "p.feather"}, "Save it as CSV or Parquet"),
         ('[\n{"y": 1},\n{"y": 0,,}\n]', {"name": "p.json"}, "line 3 is not JSON"),
         ("actual,pred\n", {}, "has no rows"),
         (b"PAR1 not really", {"name": "p.parquet"}, "cannot be read as Parquet"),
@@ -246,6 +269,11 @@ RECORDS = [{"actual": true, "prob": score} for true, score in zip(TRUTH, SCORES,
     [
         {"actual": dict(enumerate(TRUTH)), "prob": dict(reversed([*enumerate(SCORES)]))},
         dict(enumerate(RECORDS)),
+        {
+            "columns": ["actual", "prob"],
+            "index": [4, 0, 2],
+            "data": [[1, 0.75], [0, 0.125], [1, 0.25]],
+        },
         {"model": "forest", "results": RECORDS},
     ],
 )
@@ -273,6 +301,9 @@ def test_the_positive_column_may_stand_first(read, names, flags):
     [
         ("prob", "MB", None),
         ("prob_M", "MB", ("B", "M")),
+        ("B_prob", "MB", ("M", "B")),
+        (".pred_B", "MB", ("M", "B")),
+        ("not_spam_prob", ("ham", "spam"), None),
         ("prob_not_spam", ("ham", "spam"), None),
         ("probNotSpam", ("not spam", "spam"), ("spam", "not spam")),
     ],
@@ -290,6 +321,42 @@ def test_the_statement_tells_of_what_looks_amiss(read):
     assert read("actual,pred\npos,LABEL_1\n").notes == ("No predicted label occurs in the truth.",)
     unused = read("actual,pred,score\n1,1,0.9\n0,0,0.95\n1,0,0.6\n1,1,0.7\n")
     assert "'score' were not used" in unused.notes[0]
+
+
+def test_labels_that_are_numbered_in_two_ways_are_pointed_out(read):
+    assert "start at 1, but the predicted ones at 0" in read("y,pred\n1,0\n2,1\n3,2\n").notes[0]
+    assert read("y,pred\n0,1\n1,1\n2,2\n").notes == ()
+
+
+def test_a_sample_that_equals_the_sum_of_the_others_stays(read):
+    assert len(read("y,pred\n1,1\n" + "0,0\n" * 9 + "1,1\n").given.y_true) == 11
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("y,pred,score\n1,1,2.5\n0,0,1.5\n1,0,-1\n0,1,-2\n", "do not follow 'score'"),
+        ("y,pred,p_dog,p_cat\n1,1,0.9,0.1\n0,0,0.2,0.8\n", "order with --classes"),
+        ("y,pred,probs\ndog,dog,[0.9 0.1]\ncat,cat,[0.2 0.8]\n", "order with --classes"),
+    ],
+)
+def test_scores_that_contradict_the_predicted_labels_are_not_used(read, content, message):
+    assert "were not used" in read(content).notes[0]
+    with pytest.raises(InputError, match=message):
+        read(content, kind=METRICS["roc_auc"].takes)
+
+
+def test_a_few_rows_and_ties_may_contradict_the_predicted_labels(read):
+    calibrated = "y,pred,prob\n" + "1,1,0.9\n0,0,0.1\n" * 9 + "1,1,0.45\n0,0,0.55\n"
+    tied = "y,pred,probs\n0,1,[0.5 0.5]\n1,1,[0.2 0.8]\n"
+    for content in (calibrated, tied):
+        assert read(content).with_scores().given.y_pred.dtype == float
+
+
+def test_the_columns_of_tidymodels(read):
+    data = read("truth,.pred_class,.pred_b,.pred_a\na,a,0.1,0.9\nb,a,0.4,0.6\n")
+    assert arrays(data) == (["a", "b"], ["a", "a"])
+    assert data.with_scores().given.classes == ("b", "a")
 
 
 def test_columns_in_memory_are_taken_as_they_are():

@@ -57,11 +57,12 @@ def compare(
     settings = Settings.load(lib=lib, evaluate_dir=evaluate_dir, timeout=timeout, memory=memory)
     metrics, targets, calls = ([one] if isinstance(one, str) else one for one in (metric, to, call))
     question = Question.of(settings, metrics, conventions, source, targets, calls)
+    paths = true_file if isinstance(true_file, list | tuple | None) else [true_file]
     flags = DataFlags(
         true=true,
         pred=pred,
         weight=weight,
-        **true_files([true_file] if isinstance(true_file, str | os.PathLike) else true_file or ()),
+        **true_files(paths or ()),
         key=key,
         query=query,
         sheet=sheet,

@@ -48,7 +48,7 @@ class CaseMaker:
         asked: list[tuple[Metric, StatedCall | None]] = [(m, None) for m in question.metrics]
         asked += [(self._metric_of(call), call) for call in question.calls]
         usual = not asked
-        asked = asked or [(metric, None) for metric in _usual_metrics(self._data.given)]
+        asked = asked or [(metric, None) for metric in _usual_metrics(self._data)]
         stated = stated_for([metric for metric, _ in asked], question.assigned)
         built, errors = [], {}
         for metric, call in asked:
@@ -166,11 +166,14 @@ def _stated_by(call: Call, metric: Metric, numbers: Settings) -> Settings:
     return stated
 
 
-def _usual_metrics(given: Given) -> list[Metric]:
+def _usual_metrics(data: Data) -> list[Metric]:
+    given = data.given
     for kind in (RANKINGS, TEXTS):
         if given.task in kind.tasks:
             return [METRICS[name] for name in kind.usual]
     classifies = given.task in (*TASKS, SEGMENTATION) if given.task else _holds_labels(given)
+    if not (classifies or given.task or data.flags.pred):
+        data.refuse_confidence()
     asked_for = (RANKINGS, TEXTS, TEXT_PAIRS)
     kinds = dict.fromkeys(m.takes for m in METRICS.values() if m.takes not in asked_for)
     fitting = [kind for kind in kinds if ("logits" in kind.predictions) == classifies]

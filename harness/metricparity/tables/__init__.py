@@ -9,10 +9,12 @@ from metricparity.errors import InputError, choose
 from metricparity.model.definition import InputKind
 from metricparity.model.texts import TASK as TEXT
 from metricparity.reference.metrics import METRICS
+from metricparity.tables.cells import column
 from metricparity.tables.data import Data, DataFlags, takes_text
 from metricparity.tables.formats import open_table
-from metricparity.tables.memory import table_of
+from metricparity.tables.memory import column_names, differ_in_index, table_of
 from metricparity.tables.picking import pick
+from metricparity.tables.scores import labels_of, named_classes
 from metricparity.tables.shaping import shape_named
 from metricparity.tables.table import Table
 from metricparity.tables.texts import pick_texts
@@ -39,15 +41,7 @@ def data_from(
     flags = spelled_out(flags)
     text = takes_text(kind) or flags.task == TEXT
     if y_pred is not None:
-        if flags.true or flags.pred or flags.weight or flags.true_file:
-            raise InputError(
-                "`true`, `pred`, `weight` and `true_file` go with a table. Beside y_true and "
-                "y_pred, give weights as `sample_weight`."
-            )
-        arrays = {"y_true": first, "y_pred": y_pred, "sample_weight": weight}
-        table = table_of({name: array for name, array in arrays.items() if array is not None})
-        named = None if weight is None else "sample_weight"
-        return _picked(table, replace(flags, true="y_true", pred="y_pred", weight=named), text)
+        return _from_arrays(first, y_pred, weight, flags, text)
     if weight is not None:
         raise InputError("beside a table, name the column of weights with `weight`.")
     if isinstance(first, str | os.PathLike):
@@ -57,11 +51,45 @@ def data_from(
     return _picked(table_of(first), flags, text)
 
 
+def _from_arrays(
+    y_true: object, y_pred: object, weight: object, flags: DataFlags, text: bool
+) -> Data:
+    if flags.true or flags.pred or flags.weight or flags.true_file:
+        raise InputError(
+            "`true`, `pred`, `weight` and `true_file` go with a table. Beside y_true and "
+            "y_pred, give weights as `sample_weight`."
+        )
+    if isinstance(y_pred, str | os.PathLike):
+        raise InputError(
+            "y_pred must be an array. Name a metric with `metric`, and a second file with "
+            "`true_file`."
+        )
+    arrays = {"y_true": y_true, "y_pred": y_pred, "sample_weight": weight}
+    table = table_of({name: array for name, array in arrays.items() if array is not None})
+    if differ_in_index(y_true, y_pred):
+        table.notes.append("The rows were paired by position, though their indexes differ.")
+    true, names = column_names(y_true), column_names(y_pred)
+    if true != names and sorted(true) == sorted(names):
+        raise InputError("y_true and y_pred have the same columns in two orders. Give them one.")
+    if len(names) > 1 and flags.classes is None and not text:
+        labels = labels_of(column(table, "y_true"))
+        classes = named_classes(names, labels) if labels else None
+        flags = replace(flags, classes=None if classes == tuple(range(len(names))) else classes)
+    named = None if weight is None else "sample_weight"
+    return _picked(table, replace(flags, true="y_true", pred="y_pred", weight=named), text)
+
+
 def spelled_out(flags: DataFlags) -> DataFlags:
     """With each name as we spell it. A metric ignores another's task, so a typo would pass."""
     kinds = dict.fromkeys(metric.takes for metric in METRICS.values())
     tasks = dict.fromkeys(task for kind in kinds for task in kind.tasks)
     forms = dict.fromkeys(form for kind in kinds for form in kind.predictions)
+    for name in ("true", "pred", "weight", "key", "query", "sheet", "true_shape", "pred_shape"):
+        if not isinstance(value := getattr(flags, name), str | None):
+            hint = " Give an array of weights as `sample_weight`." * (name == "weight")
+            raise InputError(
+                f"`{name}` takes text, as its option does, and no {type(value).__name__}.{hint}"
+            )
     if isinstance(flags.classes, int) and flags.classes < 2:
         raise InputError("--classes must be at least 2.")
     return replace(

@@ -18,6 +18,8 @@ EXACT = 2**53
 
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+# What a list of NumPy's numbers, or a tensor, becomes in a file of text.
+_WRAPPED = re.compile(r"\b(?:np\.\w+|tensor)\(([-+.\de]+|\[[^][()]*\])(?:, [^()]*)?\)")
 _TRUTH_VALUES = {"true": "1", "false": "0"}
 _MISSING = re.compile(
     r"|-|\?|na|n/a|nan|null|<na>|[-+]?inf(inity)?|#[\w/]+[!?]|#n/a", re.IGNORECASE
@@ -81,6 +83,8 @@ class _Parser:
         words = list(map(str, values))
         if not as_given:
             words = [unicodedata.normalize("NFC", word).strip() for word in words]
+            if "(" in words[0] and not labels:
+                words = [_WRAPPED.sub(r"\1", word) for word in words]
         if all(word.startswith("[") and word.endswith("]") for word in words):
             return self._lists(words)
         if labels and set(words) <= set(labels):

@@ -11,6 +11,7 @@ from metricparity.tables.naming import (
     named,
     remainders,
     role_of,
+    says_only_predicted,
     says_only_truth,
     with_role,
 )
@@ -78,6 +79,10 @@ def prediction_names(
             raise InputError("--pred names the column of the truth or of the weights.")
         return found, []
     labels, scored = with_role(free, "pred"), with_role(free, "score")
+    plain = [name for name in labels if says_only_predicted(name)]
+    by_class = [name for name in labels if name not in plain]
+    if len(plain) == 1 and not scored and are_siblings(by_class):  # As tidymodels names them.
+        labels, scored = plain, by_class
     if len(labels) == 1 and flags.prediction in ("probabilities", "logits") and scored:
         labels = []
     if labels or scored:

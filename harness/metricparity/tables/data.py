@@ -10,7 +10,8 @@ from metricparity.errors import InputError
 from metricparity.model import rankings, texts
 from metricparity.model.arrays import Given
 from metricparity.model.definition import InputKind
-from metricparity.model.inputs import Inputs, Label, is_matrix
+from metricparity.model.inputs import Inputs, Label, is_matrix, within_unit_interval
+from metricparity.tables.naming import role_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,8 +37,10 @@ class DataFlags:
     dtype: str | None = None
 
 
-def true_files(paths: Sequence[str | PathLike[str]]) -> dict[str, Any]:
+def true_files(paths: Sequence[Any]) -> dict[str, Any]:
     """The flags for these files of truth."""
+    if not all(isinstance(path, str | PathLike) for path in paths):
+        raise InputError("`true_file` takes a path. Merge two data frames into one instead.")
     files = tuple(map(Path, paths))
     return {"true_file": files[0] if files else None, "more_true_files": files[1:]}
 
@@ -109,6 +112,16 @@ class Data:
             raise InputError(
                 f"the scores in {listed(self.columns['y_pred'])} pass 1 and none is negative, so "
                 "they may be percentages. Divide them by 100, or give --prediction logits."
+            )
+
+    def refuse_confidence(self) -> None:
+        """Beside several classes, one score within [0, 1] predicts no quantity."""
+        truth, scores, names = self.given.y_true, self.given.y_pred, self.columns["y_pred"]
+        fraction = scores.dtype.kind == "f" and within_unit_interval(scores)
+        if role_of(names[0]) == "score" and fraction and truth.dtype.kind in "iu":
+            raise InputError(
+                f"{listed(names)} may be the confidence in a predicted class, and not a predicted "
+                "quantity. Name the predictions with --pred."
             )
 
     def statement(self, inputs: Inputs | None = None) -> list[str]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
@@ -13,11 +14,13 @@ import numpy as np
 
 from metricparity.errors import InputError
 from metricparity.tables.cells import EXACT, is_number
-from metricparity.tables.grid import HEAD, Grid, Line
+from metricparity.tables.grid import HEAD, Grid, Line, names_both
 from metricparity.tables.table import Cells, Raw, Table
 
 # A comma may also be a decimal mark, so on a tie the others win.
 _DELIMITERS = "\t;|,"
+# R's write.table: quoted names with spaces between; or one, above a row's quoted name and a value.
+_WRITTEN_BY_R = re.compile(r'"[^"]*"(( "[^"]*")+\n|\n"[^"]*" \S)')
 _LONGEST_CELL = 2**31 - 1
 
 
@@ -31,7 +34,7 @@ class _Text:
     """Whether spaces after a delimiter are layout, and no part of the cell."""
 
     def lines(self, strict: bool = True) -> Iterator[Line]:
-        if self.delimiter == " ":
+        if self.delimiter == " " and not self.quoted:
             yield from enumerate((line.lstrip("#").split() for line in self.opened()), 1)
             return
         reader = csv.reader(
@@ -73,7 +76,7 @@ def delimited_table(title: str, opened: Callable[[], TextIO], as_text: bool) -> 
         split = [line for line in islice(opened(), HEAD) if text.delimiter in line]
         spaced = all(f"{text.delimiter} " in line for line in split)
         text = replace(text, padded=bool(split) and spaced)
-    grid = Grid.of(title, text.lines, "line")
+    grid = Grid.of(title, text.lines, "line", row_names=text.delimiter != "," and not as_text)
     if not as_text:
         grid.refuse_summary(text.last_row())
 
@@ -89,15 +92,24 @@ def delimited_table(title: str, opened: Callable[[], TextIO], as_text: bool) -> 
 def _dialect(text: _Text) -> _Text:
     head = [line.strip() for line in islice(text.opened(), HEAD) if line.strip()]
     best = max((replace(text, delimiter=mark) for mark in _DELIMITERS), key=_Text.evenness)
+    if _WRITTEN_BY_R.match("\n".join(head[:2])):
+        return replace(text, delimiter=" ")
     if best.evenness() * 2 < len(head):
-        # numpy.savetxt parts numbers by spaces.
-        spaced = len(head) > 1 and all(map(is_number, head[-1].split())) and " " in head[-1]
-        return replace(text, delimiter=" " if spaced else "\t")
+        spaced = _is_spaced([line.split() for line in head])
+        return replace(text, delimiter=" " if spaced else "\t", quoted=not spaced)
     if best.delimiter == "," and "," not in head[0] and all(map(is_number, head[1:])):
         return replace(text, delimiter="\t")  # One column, with decimal commas.
     if best.delimiter == "\t" and _has_stray_quotes(text):
         return replace(best, quoted=False)
     return best
+
+
+def _is_spaced(rows: list[list[str]]) -> bool:
+    """Numbers, as numpy.savetxt parts them; or as many words in each row, under telling names."""
+    if len(rows) < 2 or len(rows[-1]) < 2:
+        return False
+    even = len({len(row) for row in rows[1:]}) == 1
+    return all(map(is_number, rows[-1])) or (even and names_both(rows[0]))
 
 
 def _has_stray_quotes(text: _Text) -> bool:

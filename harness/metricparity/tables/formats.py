@@ -23,6 +23,7 @@ MAX_BYTES = 4 * 2**30
 _SHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _PACKED = (".gz", ".zip", ".bz2", ".xz", ".zst")
 _PICKLES = (".pkl", ".pickle", ".pt", ".pth", ".joblib")
+_BINARY = (".feather", ".arrow", ".orc", ".h5", ".hdf5", ".mat", ".rds", ".rda", ".rdata", ".dta")
 # Among all that Python knows, a short file is too often taken for an exotic one.
 _ENCODINGS = [
     *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
@@ -57,6 +58,8 @@ def _content(path: Path) -> bytes:
         raise InputError(f"{path} is no table. For a case file, use `metricparity run`.")
     if path.suffix.lower() in _PICKLES:
         raise InputError(f"{path} is a pickle, which can run code. Save the arrays with np.savez.")
+    if path.suffix.lower() in _BINARY:
+        raise InputError(f"{path} is in a format that is not read. Save it as CSV or Parquet.")
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is larger than {MAX_BYTES >> 30} GB. Give a part of it.")

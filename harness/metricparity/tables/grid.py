@@ -40,7 +40,10 @@ class Grid:
     sure_of_header: bool = True
 
     @classmethod
-    def of(cls, title: str, lines: Callable[[], Iterable[Line]], unit: str) -> "Grid":
+    def of(
+        cls, title: str, lines: Callable[[], Iterable[Line]], unit: str, row_names: bool = False
+    ) -> "Grid":
+        """`row_names` says that a cell too many in every row can be nothing else."""
         head = list(islice(_filled(lines()), HEAD))
         if not head:
             raise InputError(f"{title} is empty.")
@@ -55,6 +58,9 @@ class Grid:
         if _is_header(first, below):
             names = [name.lstrip("# ") or f"column {n}" for n, name in enumerate(first, 1)]
             sure = not single or all(is_number("".join(row)) for row in below)
+            if row_names and _lacks_row_names(first, below):
+                names = ["column 1", *names]
+                notes.append("The header is one name short, so each row starts with its own name.")
             return cls(title, lines, unit, names, numbers[0], notes, blanks_count, sure)
         notes.append("There is no header, so the columns are called 1, 2, ...")
         if first == [str(number) for number in range(len(first))]:
@@ -78,7 +84,8 @@ class Grid:
             if len(cells) > width and "".join(cells[width:]).strip():
                 raise InputError(
                     f"{self.title}, {self.unit} {number}: there are {len(cells)} cells, but "
-                    f"{width} columns. Put quotes around a cell that holds the delimiter."
+                    f"{width} columns. Put quotes around a cell that holds the delimiter, or "
+                    "give every column a name."
                 )
             for position, column in zip(positions, columns, strict=True):
                 column.append(cells[position] if position < len(cells) else "")
@@ -136,7 +143,7 @@ def _top(rows: list[list[str]]) -> int:
         or (_follows_an_index(row) and not _follows_an_index(rows[-1]))
     )
     for position, row in enumerate(rows[top : top + 10], top):
-        if _names_both(row) and counts[position] >= enough:
+        if names_both(row) and counts[position] >= enough:
             return position
         if counts[position] >= usual and any(map(is_number, row)):
             break
@@ -148,7 +155,15 @@ def _follows_an_index(row: list[str]) -> bool:
     return not row[0] and all(dropwhile(lambda cell: not cell, row))
 
 
-def _names_both(row: list[str]) -> bool:
+def _lacks_row_names(header: list[str], below: list[list[str]]) -> bool:
+    """R's write.table gives the rows' names no cell in the header."""
+    if not header[0] or role_of(header[0]) == "key" or len(below) < 2:
+        return False
+    starts = {row[0] for row in below if len(row) == len(header) + 1 and row[-1]}
+    return len(starts) == len(below) and all(s.isdecimal() or not is_number(s) for s in starts)
+
+
+def names_both(row: list[str]) -> bool:
     roles = set(map(role_of, row))
     return bool(roles & {"true", "label"} and roles & {"pred", "score"})
 
@@ -156,6 +171,6 @@ def _names_both(row: list[str]) -> bool:
 def _is_header(first: list[str], below: list[list[str]]) -> bool:
     """A header has text, and none that comes again as a label in its column."""
     texts = [(n, cell) for n, cell in enumerate(first) if cell and not is_number(cell)]
-    if _names_both(first) or (len(first) > 1 and not first[0] and all(first[1:])):
+    if names_both(first) or (len(first) > 1 and not first[0] and all(first[1:])):
         return True
     return bool(texts) and not any(row[n : n + 1] == [cell] for n, cell in texts for row in below)

@@ -1,8 +1,10 @@
 """Matches the rows of a file of predictions with those of a file of truth."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
@@ -10,19 +12,31 @@ import numpy as np
 
 from metricparity.errors import InputError, quoted
 from metricparity.model.inputs import Array
-from metricparity.tables.cells import ids
+from metricparity.tables.cells import ids, is_number
 from metricparity.tables.naming import folded, is_unnamed, named, role_of
-from metricparity.tables.table import Table
+from metricparity.tables.table import Cells, Table
+
+_FOLDER_OR_ENDING = re.compile(r"^.*[/\\]|\.[A-Za-z]\w{1,3}$")
 
 
 @dataclass(frozen=True)
 class _Column:
     table: Table
     name: str
+    bare: bool = False
+    """Whether these are names of files, to be taken without their folders and endings."""
 
     @cached_property
     def ids(self) -> list[str]:
-        return ids(self.table, self.name)
+        found = ids(self.table, self.name)
+        return [_FOLDER_OR_ENDING.sub("", one) for one in found] if self.bare else found
+
+    @property
+    def is_text(self) -> bool:
+        raw = self.table.raw(self.name)
+        if not isinstance(raw, Cells):
+            return raw.dtype.kind == "U" and raw.ndim == 1
+        return any(isinstance(value, str) and not is_number(value) for value in raw.values[:1])
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -68,18 +82,24 @@ class _Link:
     def is_likely(self) -> bool:
         if self.is_declared or self.has_same_ids:
             return True
-        shared = len(self.ours.counts.keys() & self.theirs.counts.keys())
-        return not is_unnamed(self.ours.name) and shared * 2 > len(self.ours.ids)
+        return not is_unnamed(self.ours.name) and self.shares_most
+
+    @property
+    def shares_most(self) -> bool:
+        return len(self.ours.counts.keys() & self.theirs.counts.keys()) * 2 > len(self.ours.ids)
 
     @property
     def is_one_to_one(self) -> bool:
         return self.ours.is_unique and self.has_same_ids
 
+    @property
+    def is_real(self) -> bool:
+        return self.is_one_to_one and not (self.ours.numbers_rows or self.theirs.numbers_rows)
+
     def rank(self) -> tuple[bool, ...]:
         """Real ids first. Then what shows that the rows do not pair up in order."""
-        real = self.is_one_to_one and not (self.ours.numbers_rows or self.theirs.numbers_rows)
         in_order = self.ours.ids == self.theirs.ids
-        return not real, in_order, not self.is_one_to_one, not self.is_declared
+        return not self.is_real, in_order, not self.is_one_to_one, not self.is_declared
 
     def order(self) -> Array | None:
         if self.ours.ids == self.theirs.ids:
@@ -111,7 +131,9 @@ def truth_order(
     link = _named_link(table, truth, key) if key else _best_link(table, truth, taken)
     if link is None:
         return None, "The two files share no ids, so their rows were paired in order."
-    return link.order(), f"The two files' rows were matched by {link.ours.name!r}."
+    names = " and ".join(map(repr, dict.fromkeys([link.ours.name, link.theirs.name])))
+    how = ", without folders and endings" * link.ours.bare
+    return link.order(), f"The two files' rows were matched by {names}{how}."
 
 
 def _named_link(table: Table, truth: Table, key: str) -> _Link:
@@ -119,6 +141,26 @@ def _named_link(table: Table, truth: Table, key: str) -> _Link:
     if len(ours) > 1:
         raise InputError(f"--key names one column, not {len(ours)}. Join them into one.")
     return _Link(_Column(table, ours[0]), _Column(truth, theirs[0]))
+
+
+def _link_by_content(ours: list[_Column], theirs: list[_Column]) -> _Link | None:
+    """`filename` in one file may be `image` in the other, and `val/7.jpg` may be `7.jpg`."""
+    ours = _naming_rows(ours)
+    theirs = _naming_rows(theirs) if ours else []
+    for bare in (False, True):
+        left, right = ([replace(one, bare=bare) for one in side] for side in (ours, theirs))
+        links = (_Link(a, b) for a in left for b in right if a.is_text or b.is_text)
+        if likely := [one for one in links if one.shares_most and one.ours.is_unique]:
+            return min(likely, key=_Link.rank)
+    return None
+
+
+def _naming_rows(columns: list[_Column]) -> list[_Column]:
+    with suppress(InputError):  # A column that nobody asked for need not be readable.
+        for one in columns[:1]:
+            one.table.load([one.name for one in columns])
+        return [c for c in columns if (c.is_text or role_of(c.name) == "key") and c.is_unique]
+    return []
 
 
 def _best_link(table: Table, truth: Table, taken: Collection[str]) -> _Link | None:
@@ -132,6 +174,8 @@ def _best_link(table: Table, truth: Table, taken: Collection[str]) -> _Link | No
     table.load([link.ours.name for link in links])
     truth.load([link.theirs.name for link in links])
     best = min((link for link in links if link.is_likely), key=_Link.rank, default=None)
+    if not (best and best.is_real):
+        best = _link_by_content(ours, theirs) or best
     if best and is_unnamed(best.ours.name) and best.ours.numbers_rows != best.theirs.numbers_rows:
         raise InputError(
             "the index of one file is in order and that of the other is not, so one may have been "
@@ -141,7 +185,7 @@ def _best_link(table: Table, truth: Table, taken: Collection[str]) -> _Link | No
     if best and (best.is_one_to_one or best.ours.ids != best.theirs.ids):
         return best
     for one in (*ours, *theirs):
-        if role_of(one.name) == "key" and one.is_shuffled:
+        if (role_of(one.name) == "key" or is_unnamed(one.name)) and one.is_shuffled:
             raise InputError(
                 f"the {one.name!r} of {one.table.title} is out of order, and the other file has no "
                 "such column. Add it there, or give --key none to pair the rows as they stand."

@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from metricparity.errors import InputError
 from metricparity.tables.table import Cells, Raw, Table
 
 
 def table_of(source: Any, title: str = "the data") -> Table:
     """A mapping of columns, or a pandas, Polars or Arrow table."""
+    if hasattr(type(source), "collect"):
+        raise InputError("a lazy data frame holds no rows yet. Collect it, or save it as Parquet.")
     keys = list(
         source if isinstance(source, Mapping) else getattr(source, "column_names", source.columns)
     )
@@ -18,6 +21,19 @@ def table_of(source: Any, title: str = "the data") -> Table:
         names=[str(key) for key in keys],
         fetch=lambda positions: [raw_column(source[keys[position]]) for position in positions],
     )
+
+
+def column_names(values: Any) -> list[str]:
+    """Empty unless it is a data frame."""
+    return [str(name) for name in getattr(values, "column_names", getattr(values, "columns", ()))]
+
+
+def differ_in_index(first: Any, second: Any) -> bool:
+    """Whether pandas would pair their rows otherwise than by position."""
+    one, other = (getattr(values, "index", None) for values in (first, second))
+    if one is None or other is None or not (hasattr(one, "isin") and hasattr(other, "isin")):
+        return False
+    return not one.equals(other) and bool(one.isin(other).all())
 
 
 def raw_column(values: Any) -> Raw:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from itertools import dropwhile
 from typing import Literal, TypeAlias
 
 from metricparity.errors import InputError, quoted, suggestion
@@ -22,6 +23,7 @@ _WORDS: dict[Role, str] = {
     "weight": "weight weights",
 }
 _ROLES = {role: set(words.split()) for role, words in _WORDS.items()}
+_OUTPUTS = _ROLES["score"] | _ROLES["pred"]
 _TOKEN = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 _LONGEST_NAME = 6
 
@@ -48,6 +50,19 @@ def says_only_truth(name: str) -> bool:
     """`true_label` does. `ref_id` and `target_language` may be something else."""
     known = _ROLES["true"] | _ROLES["label"]
     return folded(name) in known or known.issuperset(words(name))
+
+
+def subject(name: str) -> list[str]:
+    """The words that say whose score it is: `cat` of `prob_cat`, `cat_prob` and `.pred_cat`."""
+    parts = words(re.sub(r"(?<=\d)\.0\b", "", name))
+    while parts and parts[-1] in _ROLES["score"]:
+        parts.pop()
+    return list(dropwhile(lambda word: word == "p" or word in _OUTPUTS, parts))
+
+
+def says_only_predicted(name: str) -> bool:
+    """`pred` and `.pred_class` do. `.pred_cat` is a score."""
+    return (_ROLES["pred"] | _ROLES["label"]).issuperset(words(name))
 
 
 def is_unnamed(name: str) -> bool:

@@ -15,9 +15,21 @@ from metricparity.tables.columns import ask, prediction_names, truth_names
 from metricparity.tables.data import Data, DataFlags, listed
 from metricparity.tables.grouping import by_query
 from metricparity.tables.joining import truth_order
-from metricparity.tables.naming import are_siblings, named, remainders, role_of, with_role, words
+from metricparity.tables.naming import (
+    are_siblings,
+    folded,
+    named,
+    remainders,
+    role_of,
+    says_only_predicted,
+    with_role,
+    words,
+)
+from metricparity.tables.plausibility import ends_in_summary, unlike_labels
 from metricparity.tables.shaping import shaped
 from metricparity.tables.table import Cells, Raw, Table
+
+_SORTED = "The columns of scores were taken as the labels in sorted order; --classes gives another."
 
 
 def pick(table: Table, truth: Table, flags: DataFlags) -> Data:
@@ -42,12 +54,17 @@ def pick(table: Table, truth: Table, flags: DataFlags) -> Data:
     try:
         return replace(data, scores=picker.data(scored, data.given.y_pred))
     except InputError as doubt:
-        note = f"The scores in {listed(scored)} were not used. Name them with --pred to see why."
+        note = f"The scores in {listed(scored)} were not used. --metric roc_auc tells why."
         return replace(data, scores=doubt, notes=(*data.notes, note))
 
 
+def _names_a_class(names: list[str]) -> bool:
+    """As `.pred_spam` and `pred_0` may."""
+    return len(names) == 1 and role_of(names[0]) == "pred" and not says_only_predicted(names[0])
+
+
 def _has(table: Table, name: str) -> bool:
-    return name.casefold() in map(str.casefold, table.names)
+    return folded(name) in map(folded, table.names)
 
 
 class _Picker:
@@ -94,17 +111,23 @@ class _Picker:
         scored = role_of(names[0]) == "score" or flags.prediction in ("probabilities", "logits")
         if not table.typed and not scored and truth.dtype.kind == "i":
             y_pred = _as_integers(y_pred)
+        if scored and y_pred.dtype.kind == "U":
+            what = f"{quoted(str(y_pred.flat[0]))} is no score. Write plain numbers, with no unit."
+            raise table.problem(names[0], 0, what)
         self._check_spelling(names, y_pred)
+        self._check_rows(y_pred)
         classes = flags.classes
         if isinstance(classes, Sequence) and not is_matrix(truth) and (scored or len(names) > 1):
             scores.check_stated_order(names, classes)
-        if self._labels and y_pred.dtype.kind == "U" and set(self._labels).isdisjoint(y_pred.flat):
-            notes.append("No predicted label occurs in the truth.")
-        if len(names) > 1 and not is_matrix(truth):
-            classes = self._classes_of_columns(names, y_pred)
-            if classes is None and self._labels:
-                notes.append("The columns of scores were taken as the classes, in their order.")
-        elif scored and classes is None:
+        notes += unlike_labels(self._labels, y_pred)
+        if is_matrix(y_pred) and not is_matrix(truth):
+            classes = self._classes_of_columns(names, y_pred) if len(names) > 1 else classes
+            if not isinstance(classes, Sequence) and self._labels and y_pred.dtype.kind == "f":
+                if predicted is not None:
+                    scores.check_columns(names, y_pred, self._labels, predicted)
+                if len(names) > 1 or isinstance(self._labels[0], str):
+                    notes.append(_SORTED)
+        elif classes is None and (scored or (y_pred.dtype.kind == "f" and _names_a_class(names))):
             classes = self._classes_of_score(names[0], y_pred, predicted)
             notes += [f"The score is that of the class {classes[1]!r}."] if classes else []
         if not flags.weight:
@@ -192,6 +215,20 @@ class _Picker:
                 f"--classes 1,{classes[1]} if it is, else --classes {classes[1]},1."
             )
         return None if classes in ((0, 1), (-1, 1)) else classes
+
+    def _check_rows(self, y_pred: Array) -> None:
+        table, truth, y_true = self._table, self._truth, self._y_true
+        if truth is not table and len(y_true) != len(y_pred):
+            hints = "".join(f" {one.title}: {note}" for one in (table, truth) for note in one.notes)
+            raise InputError(
+                f"{table.title} has {len(y_pred)} rows, but {truth.title} has {len(y_true)}. "
+                f"Give one prediction for each row.{hints}"
+            )
+        if truth is table and not table.typed and ends_in_summary(y_true, y_pred):
+            raise InputError(
+                f"{table.title}, {table.place(len(y_true) - 1)}: the row holds the sums or the "
+                "means of the others. Remove it, or move it up if it is a sample."
+            )
 
     def _check_spelling(self, names: list[str], y_pred: Array) -> None:
         """Refuses what would silently count as other labels or other numbers."""

@@ -29,6 +29,12 @@ def _of_document(title: str, document: Any) -> Table:
         rows = document if isinstance(document, list) else [document]
         has_records = any(isinstance(row, dict) for row in rows)
         return _of_records(title, rows) if has_records else table_of({"values": rows}, title)
+    match document:  # pandas' orient="split"
+        case {"columns": list(names), "data": [list(), *_] as rows}:
+            if all(isinstance(row, list) and len(row) == len(names) for row in rows):
+                return _of_records(
+                    title, [dict(zip(map(str, names), r, strict=True)) for r in rows]
+                )
     if lists := {name: value for name, value in document.items() if isinstance(value, list)}:
         first, *others = lists.values()
         wraps_records = not others and all(isinstance(row, dict) for row in first)

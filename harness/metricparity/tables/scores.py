@@ -9,7 +9,7 @@ from metricparity.errors import InputError, quoted
 from metricparity.model.classification import distinct
 from metricparity.model.inputs import Array, Label, is_matrix, is_whole, within_unit_interval
 from metricparity.tables.data import listed
-from metricparity.tables.naming import folded, remainders, words
+from metricparity.tables.naming import folded, remainders, subject
 
 _ROUNDING = 0.006
 """What a probability that was saved with two decimals may be off by."""
@@ -65,11 +65,11 @@ def are_one_model(scores: Array) -> bool:
 
 def _label_in(name: str, labels: Sequence[Label]) -> Label | None:
     """The text label that the last words spell: `prob` names no B, `prob_not_spam` no spam."""
-    parts = words(name)
+    parts = subject(name)
     by_spelling = {folded(label): label for label in labels if isinstance(label, str)}
-    for start in range(1, len(parts)):
+    for start in range(len(parts)):
         if (label := by_spelling.get("".join(parts[start:]))) is not None:
-            return None if parts[start - 1] in _NEGATIONS else label
+            return None if start and parts[start - 1] in _NEGATIONS else label
     return None
 
 
@@ -93,19 +93,44 @@ def classes_of_one_score(
     if len(labels) != 2 or is_matrix(score) or score.dtype.kind == "U":
         return None
     first, second = labels
+    by_label = {}
     if predicted is not None and predicted.size == score.size and labels_of(predicted) == labels:
-        low, high = (score.reshape(-1)[predicted.reshape(-1) == label] for label in labels)
-        if low.max() <= high.min():
-            return first, second
-        if high.max() <= low.min():
-            return second, first
-    if (own := _label_in(name, labels)) is not None:
-        return (second if own == first else first), own
-    if second == 1 and any(word in ("0", *_NO) for word in words(name)[-1:]):
-        return second, first
-    if score.min() >= 0.5 and score.max() <= 1:
+        by_label = {label: score.reshape(-1)[predicted.reshape(-1) == label] for label in labels}
+        for low, high in ((first, second), (second, first)):
+            if by_label[low].max() <= by_label[high].min():
+                return low, high
+    own = _label_in(name, labels)
+    if second == 1 and any(word in ("0", *_NO) for word in subject(name)[-1:]):
+        own = first
+    low, high = (second, first) if own == first else (first, second)
+    if own is None and score.min() >= 0.5 and score.max() <= 1:
         raise InputError(
             f"{listed([name])} is never below 0.5, so it may be the confidence in the predicted "
             "class and not the score of one class. If it is the score, name it with --pred."
         )
-    return None
+    # A calibrated score follows the labels but for a few rows.
+    if by_label and np.quantile(by_label[low], 0.75) > np.quantile(by_label[high], 0.25):
+        raise InputError(
+            f"the predicted labels do not follow {listed([name])}, so it may be a confidence, a "
+            "feature or another model's. If it is the score of one class, name it with --pred."
+        )
+    return None if own is None else (low, high)
+
+
+def check_columns(
+    names: Sequence[str], score: Array, labels: Sequence[Label], predicted: Array
+) -> None:
+    """Refuses columns that no name ties to a class, if the predicted labels are not theirs."""
+    if predicted.size != len(score) or score.ndim != 2:
+        return
+    count, best = score.shape[1], score.argmax(axis=1)
+    classes = np.array(range(count) if set(labels) <= set(range(count)) else labels)
+    if len(classes) != count or (classes.dtype.kind == "U") != (predicted.dtype.kind == "U"):
+        return
+    agreeing = np.bincount(best, classes[best] == predicted.reshape(-1), count)
+    alone = (score == score.max(axis=1, keepdims=True)).sum(axis=1) == 1
+    if (agreeing * 2 < np.bincount(best, alone, count)).any():
+        raise InputError(
+            f"the predicted labels are not those of the highest scores in {listed(names)}, if the "
+            "columns are the labels in sorted order. Give their order with --classes."
+        )
