@@ -65,9 +65,35 @@ def test_a_confidence_beside_three_classes_is_no_regression():
     assert "mae" in values(compare(columns, pred="score", lib="reference"))
 
 
-def test_data_frames_of_pandas():
-    """In evaluate's environment, which has the real pandas."""
+def printed_in(library, code):
+    """Reads data in the library's environment, which has its real frames and tensors."""
+    variables = {**os.environ, "PYTHONPATH": str(ROOT / "harness")}
+    command = [python_of(library), "-c", code]
+    done = subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.splitlines()
+
+
+def test_tensors_of_bfloat16():
     code = """
+import mindspore
+from metricparity.tables import DataFlags, data_from
+
+scores = mindspore.Tensor([0.75, 0.125], mindspore.bfloat16)
+print(data_from(mindspore.Tensor([1, 0]), scores, None, DataFlags()).given.y_pred.tolist())
+"""
+    assert printed_in("mindspore", code) == ["[0.75, 0.125]"]
+
+
+def test_the_report_names_the_metrics_that_need_the_source_s_exact_call():
+    record = compare([0, 1, 2], [0, 1, 1], source="scikit-learn", to="evaluate")
+    assert list(values(record)) == ["accuracy"]
+    assert "Left out: precision, recall, f1." in record.comparison.statements["accuracy"][-1]
+
+
+def test_data_frames_and_data_sets():
+    code = """
+import datasets
 import pandas as pd
 from metricparity.errors import InputError
 from metricparity.tables import DataFlags, data_from
@@ -83,20 +109,15 @@ try:
     taken(pd.get_dummies(truth), scores)
 except InputError as error:
     print(error)
+print(taken(datasets.Dataset.from_dict({"label": [1, 0], "prob": [0.75, 0.25]}), None).given.y_pred)
 """
-    done = subprocess.run(
-        [python_of("evaluate"), "-c", code],
-        env={**os.environ, "PYTHONPATH": str(ROOT / "harness")},
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert done.stdout.splitlines() == [
+    assert printed_in("evaluate", code) == [
         "('dog', 'cat')",
         "(1, 0)",
         "() ('The rows were paired by position, though their indexes differ.',)",
         "y_true and y_pred have the same columns in two orders. Give them one.",
-    ], done.stderr
+        "[0.75 0.25]",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -222,7 +222,12 @@ LONG = "actual,pred,note\n" + "1,1,a\n" * 500
         ("label,neg_prob\n1,0.1\n0,0.8\n", {}, "--classes 1,0"),
         ("label,class_0_prob\n1,0.1\n0,0.8\n", {}, "--classes 1,0"),
         ("truth,.pred_0\n1,0.1\n0,0.8\n", {}, "--classes 1,0"),
-        ("label,prob\n1,93%\n0,8%\n", {}, "line 2, column 'prob': '93%' is no score"),
+        ("label,prob\n1,93%\n0,8%\n", {}, "line 2, column 'prob': '93%' is a formatted number"),
+        ("label,prob\n1,high\n0,low\n", {}, "line 2, column 'prob': 'high' is no score"),
+        *(
+            (f"actual;pred\n{number};{number}\n", {}, f"{number!r} is a formatted number")
+            for number in ("3,082.93", "3.082,93", "3 082,93", "$12.50", "12,50 €", "1,234,567")
+        ),
         (LONG + "0,1,a\n500,501,\n", {}, "line 503: the row holds the sums"),
         ("y,pred\n" + "1,0.5\n0,0.25\n" * 3 + "0.5,0.375\n", {}, "line 8: the row holds the sums"),
         ("name,y,prob\na,1,0,9\nb,0,0,2\n", {}, "there are 4 cells"),

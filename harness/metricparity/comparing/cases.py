@@ -28,7 +28,7 @@ from metricparity.tables import Data
 from metricparity.tables.scores import labels_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Built:
     case: Case
     reading: Reading
@@ -66,9 +66,22 @@ class CaseMaker:
         for idle in (idle for one in built for idle in one.idle):
             if not any(idle.key in one.case.stated for one in built):
                 raise idle
-        if usual:  # A metric that the source cannot compute on this data is none that it had.
-            built = [one for one in built if self._computes(one.case, installed)] or built
-        return list(_with_distinct_ids(_with_advice(built, errors)))
+        notes = _advice(errors)
+        # A metric that the source cannot compute on this data is none that it had.
+        if usual and (had := [one for one in built if self._computes(one.case, installed)]):
+            notes += self._left_out([one.case for one in built if one not in had], installed)
+            built = had
+        first = built[0].reading
+        built[0] = replace(built[0], reading=replace(first, notes=(*first.notes, *notes)))
+        return list(_with_distinct_ids(built))
+
+    def _left_out(self, cases: Sequence[Case], installed: Installed | None) -> list[str]:
+        """Tells of the metrics that the source has, but computes only with other arguments."""
+        if not (self._source and installed):
+            return []
+        names = [c.id for c in cases if plan_direct(c, self._source, installed)[0].recipe]
+        why = f"{self._source.name}'s usual call does not take this data. Give yours with --call."
+        return [f"Left out: {', '.join(names)}. {why}"] if names else []
 
     def _metric_of(self, stated: StatedCall) -> Metric:
         """An API's arguments may choose among its metrics, as `AUC(curve="PR")` does."""
@@ -204,15 +217,11 @@ def _holds_labels(given: Given) -> bool:
     return bool(labels) and not is_mostly_distinct(len(labels), len(truth))
 
 
-def _with_advice(built: list[Built], left_out: Mapping[Metric, InputError]) -> list[Built]:
+def _advice(left_out: Mapping[Metric, InputError]) -> list[str]:
     """Tells of the usual metrics that lack only a positive label."""
     lacking = (metric for metric, error in left_out.items() if error.key == "positive_label")
     names = ", ".join(m.name for m in lacking if SEGMENTATION not in m.takes.tasks)
-    if not names:
-        return built
-    first, *others = built
-    notes = (*first.reading.notes, f"For {names}, give --set positive_label=LABEL.")
-    return [replace(first, reading=replace(first.reading, notes=notes)), *others]
+    return [f"For {names}, give --set positive_label=LABEL."] if names else []
 
 
 def _with_distinct_ids(built: list[Built]) -> Iterator[Built]:

@@ -68,7 +68,7 @@ class Entry:
             notes[0] = None
         if result.predicted is not None:
             notes.append(f"predicted {values.shown(result.predicted, self.digits)}")
-        if result.bounds:
+        if result.bounds and len({values.shown(end, self.digits) for end in result.bounds}) > 1:
             notes.append(f"may be anything from {values.between(result.bounds, self.digits)}")
         if result.error and result.verdict == "unexplained":
             notes.append(result.error.message)

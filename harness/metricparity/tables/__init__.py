@@ -12,7 +12,7 @@ from metricparity.reference.metrics import METRICS
 from metricparity.tables.cells import column
 from metricparity.tables.data import Data, DataFlags, takes_text
 from metricparity.tables.formats import open_table
-from metricparity.tables.memory import column_names, differ_in_index, table_of
+from metricparity.tables.memory import column_names, differ_in_index, is_frame, table_of
 from metricparity.tables.picking import pick
 from metricparity.tables.scores import labels_of, named_classes
 from metricparity.tables.shaping import shape_named
@@ -46,7 +46,7 @@ def data_from(
         raise InputError("beside a table, name the column of weights with `weight`.")
     if isinstance(first, str | os.PathLike):
         return _picked(open_table(Path(first), flags.sheet, text), flags, text)
-    if not (isinstance(first, Mapping) or hasattr(first, "columns")):
+    if not (isinstance(first, Mapping) or is_frame(first)):
         raise InputError("give y_true and y_pred, or one data frame or file that holds both.")
     return _picked(table_of(first), flags, text)
 

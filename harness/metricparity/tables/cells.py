@@ -20,9 +20,15 @@ _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 # What a list of NumPy's numbers, or a tensor, becomes in a file of text.
 _WRAPPED = re.compile(r"\b(?:np\.\w+|tensor)\(([-+.\de]+|\[[^][()]*\])(?:, [^()]*)?\)")
+_FORMATTED = re.compile(
+    r"[-+(]?[$€£¥]?\s?-?([0-9]{1,3}([,.'\s][0-9]{3})+|[0-9]+)([.,][0-9]+)?\s?[%$€£¥]?\)?"
+)
 _TRUTH_VALUES = {"true": "1", "false": "0"}
 _MISSING = re.compile(
     r"|-|\?|na|n/a|nan|null|<na>|[-+]?inf(inity)?|#[\w/]+[!?]|#n/a", re.IGNORECASE
+)
+_PLAIN = (
+    "Write numbers without units or separators. If these are all labels, list them with --classes."
 )
 _MEND = "Mend or remove the row: none is left out silently."
 
@@ -97,14 +103,16 @@ class _Parser:
         if numeric.all():
             return self._numbers(numerals)
         texts = self._labels(words)
+        if all(map(_FORMATTED.fullmatch, numerals)):
+            odd = int(np.argmin(numeric))
+            raise self._problem(odd, f"{quoted(words[odd])} is a formatted number. {_PLAIN}")
         if any(map(is_number, words)):
             mostly_numbers = numeric[self._cells.codes].mean() >= 0.5
             odd = int(np.argmax(numeric != mostly_numbers))
             raise self._problem(
                 odd,
                 f"{quoted(words[odd])} stands among {'numbers' if mostly_numbers else 'text'}. "
-                "Write numbers without units or separators. If these are all labels, list them "
-                "with --classes.",
+                f"{_PLAIN}",
             )
         return texts
 

@@ -9,13 +9,20 @@ from metricparity.errors import InputError
 from metricparity.tables.table import Cells, Raw, Table
 
 
+def is_frame(values: object) -> bool:
+    return hasattr(type(values), "collect") or bool(_keys(values))
+
+
+def _keys(frame: Any) -> list[Any]:
+    """Arrow's `columns` are the arrays, and a Hugging Face data set has none."""
+    return list(getattr(frame, "column_names", getattr(frame, "columns", ())))
+
+
 def table_of(source: Any, title: str = "the data") -> Table:
-    """A mapping of columns, or a pandas, Polars or Arrow table."""
+    """A mapping of columns, or a pandas, Polars, Arrow or Hugging Face table."""
     if hasattr(type(source), "collect"):
         raise InputError("a lazy data frame holds no rows yet. Collect it, or save it as Parquet.")
-    keys = list(
-        source if isinstance(source, Mapping) else getattr(source, "column_names", source.columns)
-    )
+    keys = list(source) if isinstance(source, Mapping) else _keys(source)
     return Table(
         title=title,
         names=[str(key) for key in keys],
@@ -25,7 +32,7 @@ def table_of(source: Any, title: str = "the data") -> Table:
 
 def column_names(values: Any) -> list[str]:
     """Empty unless it is a data frame."""
-    return [str(name) for name in getattr(values, "column_names", getattr(values, "columns", ()))]
+    return list(map(str, _keys(values)))
 
 
 def differ_in_index(first: Any, second: Any) -> bool:
@@ -42,6 +49,8 @@ def raw_column(values: Any) -> Raw:
     array = np.asanyarray(_untensored(values))
     if (array.ndim == 1 and array.dtype.kind in "OT") or (array.ndim and np.ma.is_masked(array)):
         return _of_items(array.tolist())
+    if array.dtype.name == "bfloat16":
+        return np.asarray(array, np.float32)
     if array.dtype.kind == "S":
         return np.char.decode(array, errors="backslashreplace")
     return np.asarray(array)
