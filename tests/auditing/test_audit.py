@@ -166,6 +166,52 @@ def test_an_upgrade_changes_only_what_the_release_changed(source):
     assert "--from scikit-learn==1.5.2" in back["root"].reason
 
 
+def test_a_search_that_is_fitted_with_weights_is_not_called_the_same(source):
+    path = source("""
+        from sklearn import datasets, model_selection as ms, naive_bayes as nb
+        X, y = datasets.load_breast_cancer(return_X_y=True)
+        default = ms.GridSearchCV(nb.GaussianNB(), {})  # default
+        named = ms.GridSearchCV(nb.GaussianNB(), {}, scoring="accuracy")  # named
+        plain = ms.GridSearchCV(nb.GaussianNB(), {}).fit(X, y)  # plain
+        for search in (default, named): search.fit(X, y, sample_weight=10 - 9 * y)
+        print(default.best_score_, named.best_score_, plain.best_score_)
+    """)
+    releases = ("sklearn==1.2.2", "sklearn")
+    old, new = (subprocess.check_output([python_of(one), path]).split() for one in releases)
+    assert [a == b for a, b in zip(old, new, strict=True)] == [False, False, True]
+    record = audited(path, releases[1], releases[:1])
+    assert [one.status for one in record.findings] == ["unresolved", "unresolved", "same"]
+    assert "sample weights of fit" in record.findings[0].reason
+
+
+def test_a_scorers_sign_is_kept_by_an_upgrade_and_lost_in_a_port(source):
+    path = source("""
+        from sklearn.metrics import *
+        get_scorer("neg_mean_absolute_error")
+        make_scorer(mean_absolute_error, greater_is_better=False)
+        make_scorer(mean_absolute_error)
+    """)
+    flags = {"true_shape": "N", "pred_shape": "N", "dtype": "float64"}
+    ported = audited(path, "mindspore", **flags).findings
+    assert [one.status for one in ported] == ["unresolved", "unresolved", "same"]
+    assert all("negative of this number" in one.reason for one in ported[:2])
+    upgraded = audited(path, "sklearn", ["sklearn==1.2.2"], **flags).findings
+    assert {one.status for one in upgraded} == {"same"}
+
+
+@pytest.mark.parametrize(
+    ("code", "to"),
+    [
+        ("import datasets; datasets.load_metric('f1').compute()", "evaluate"),
+        ("import tf_keras; model.compile(metrics=['accuracy'])", "tensorflow"),
+    ],
+)
+def test_an_older_package_is_not_taken_to_be_the_target_already(source, code, to):
+    (finding,) = audited(source(code), to).findings
+    assert finding.status == "unresolved"
+    assert "not checked" in finding.reason
+
+
 def test_flags_narrow_the_kinds_of_input_and_data_alone_does_not(source):
     path = source("""
         from mindspore import nn

@@ -38,6 +38,12 @@ def found(write):
             "s = ms.GridSearchCV(SVC(), grid, scoring='f1'); s.best_estimator_.score(X, y)",
             ["f1", ACCURACY],
         ),
+        ("class M(SVC): pass\nclass N(M): pass\nN().score(X, y)", [ACCURACY]),
+        ("class M(base.BaseEstimator, base.RegressorMixin): pass\nM().score(X, y)", [R2]),
+        ("class M(base.ClassifierMixin, Other): pass\nms.cross_validate(M(), X, y)", [ACCURACY]),
+        ("ms.LearningCurveDisplay.from_estimator(SVC(), X, y)", [ACCURACY]),
+        ("from sklearn.model_selection import *; cross_val_score(m, scoring='f1')", ["f1"]),
+        ("from sklearn import *; model_selection.GridSearchCV(SVC(), grid)", [ACCURACY]),
         ("import bert_score; bert_score.score(a, b)", []),
         ("from rouge_score import rouge_scorer as r; r.RougeScorer().score(a, b)", []),
         ("class Game:\n def f(self): self.score(a, b)\nGame().score(a, b); game.score()", []),
@@ -56,6 +62,15 @@ def test_the_models_class_tells_the_metric(found, code, names):
         ("cluster.KMeans().score(X)", "KMeans has a score of its own"),
         ("lm.PoissonRegressor().score(X, y)", "PoissonRegressor has a score of its own"),
         ("from mine import TreeClassifier as T; ms.cross_validate(T(), X, y)", UNKNOWN),
+        ("import joblib; joblib.load(path).score(X, y)", UNKNOWN),
+        ("import xgboost; xgboost.XGBClassifier().score(X, y)", UNKNOWN),
+        ("pl.make_pipeline(lm.Ridge(), SVC())[0].score(X, y)", UNKNOWN),
+        ("class M(Other, SVC): pass\nM().score(X, y)", UNKNOWN),
+        ("class M(lm.PoissonRegressor): pass\nM().score(X, y)", "PoissonRegressor has a score"),
+        (
+            "class M(SVC):\n def score(self, X, y): pass\nclass N(M): pass\nN().score(X, y)",
+            "class M has a score of its own",
+        ),
         ("ms.cross_val_score(SVC(), X, y, **options)", "**options"),
         ("pl.make_pipeline(SVC(), *others).score(X, y)", UNKNOWN),
         ("s = [('a', SVC())]; s.append(more); pl.Pipeline(s).score(X, y)", UNKNOWN),
@@ -79,6 +94,13 @@ def test_models_that_hold_each_other_are_followed_once(found):
 def test_weights_reach_the_metric(found, passed, weighted, fed):
     (sighting,) = found(f"SVC().score({passed})")
     assert (sighting.weighted, sighting.fed) == (weighted, fed)
+
+
+@pytest.mark.parametrize("scoring", [None, "f1"])
+def test_weights_reach_the_metric_of_a_function(found, scoring):
+    call = f"permutation_importance(SVC(), X, y, scoring={scoring!r}, sample_weight=w)"
+    (sighting,) = found(f"from sklearn.inspection import permutation_importance; {call}")
+    assert sighting.weighted
 
 
 # Each class's own `score`, on fixed predictions: the metrics whose value it returns.

@@ -61,6 +61,7 @@ FORMS = {
     "def ms(): return ['acc']\nkw = dict(metrics=ms())\nm.compile(**kw)": ["acc"],
     "class A:\n def f(self): self.ms = ['acc']\n def g(self): m.compile(metrics=self.ms)": ["acc"],
     "import keras; m.compile(metrics=[keras.metrics.binary_accuracy])": ["binary_accuracy"],
+    "import sklearn.metrics as m; m.check_scoring(model, 'f1')": ["f1"],
     "import mindspore as ms; ms.Model(n, l, o, {'acc'}); ms.Model(n)": ["acc"],
     "from mindspore import Model, nn; Model(n, metrics={'acc': nn.MAE()})": ["MAE"],
     "import evaluate; evaluate.combine(['f1', evaluate.load('recall')])": ["f1", "recall"],
@@ -141,6 +142,7 @@ def test_false_friends_are_left_alone(found, code):
         ("import sklearn.metrics as m; m.f1_score(a, b, **options)", "**options"),
         ("import sklearn.metrics as m; m.auc(x, y)", "which curve"),
         ("from sklearn.metrics import f1_score; train(score=f1_score)", "handed to train"),
+        ("import keras; keras.metrics.get(name)", "looks a metric up"),
         ("import tensorflow.compat.v1 as tf; tf.metrics.auc(a, b)", "TensorFlow 1"),
     ],
 )
@@ -217,6 +219,14 @@ def test_the_loss_tells_what_a_models_metrics_are_fed(found):
     assert arguments(string) == {"metrics": ["acc"], "loss": "sparse_categorical_crossentropy"}
     assert made.contexts == ("sparse_categorical_crossentropy",)
     assert (string.weighted, made.weighted) == (False, True)
+
+
+def test_a_class_in_compile_is_not_the_string_of_its_name(found):
+    function, kind = found("""
+        from keras import metrics
+        model.compile(metrics=[metrics.categorical_accuracy, metrics.Accuracy])
+    """)
+    assert (function.api, kind.api) == ("compile", "Accuracy")
 
 
 def test_a_notebook_is_read_around_its_magics_and_broken_cells(write):

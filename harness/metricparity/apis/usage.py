@@ -47,6 +47,10 @@ class Listing:
     """The parameters whose metrics get sample weights."""
     gathers: bool = False
     """Whether it returns one object whose methods reach all the metrics."""
+    functions: str = ""
+    """The library's functions that come to the same here as the strings of their names."""
+    negated: str = ""
+    """The strings that stand for the negative of their metric."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,8 @@ class Loader:
     positional: tuple[str, ...]
     prefix: str = ""
     """What may stand before the name."""
-    doubt: str = ""
+    forerunner: str = ""
+    """Why the records may not hold for it, if it belongs to an older package."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,8 @@ class Wrapper:
     callee: str
     own: tuple[str, ...] = ()
     """The keywords that it keeps for itself."""
+    keeps_sign: str = ""
+    """The keyword that negates the metric if it is false."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,6 +98,13 @@ class Estimators:
     chains: str
     """Their score is that of their last argument."""
     copies: str
+    neutral: str
+    """The base classes that bring no score."""
+    kindred: str
+    """What may return such a model, though it is another package's."""
+    fit: str
+    fit_weights: str
+    """What it leaves open if a search is given sample weights in that method."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +113,11 @@ class Usage:
     """The top-level names that it is imported under."""
     trigger: str = ""
     """A pattern that any file with a call of its metrics holds, besides a package's name."""
+    forerunners: Mapping[str, str] = field(default_factory=dict)
+    """The packages that keep an older release alive, and why the records may not hold for them."""
     homes: tuple[Home, ...] = ()
+    starred: str = "metrics|nn"
+    """What a star import brings besides the metrics, and what takes them by position."""
     bases: str = ""
     """The classes that exist to be subclassed."""
     listings: tuple[Listing, ...] = ()

@@ -21,6 +21,8 @@ def audit(scan: Scan, request: Request, options: Options) -> Audit:
             left_out[sighting.library] += 1
         elif sighting.unresolved:
             findings.append(finding_at(sighting, status="unresolved", reason=sighting.unresolved))
+        elif request.stays(sighting.library) and sighting.forerunner:
+            findings.append(finding_at(sighting, status="unresolved", reason=sighting.forerunner))
         elif request.stays(sighting.library):
             reason = (
                 f"it is taken to run in {request.target.title} already. For an upgrade, name "

@@ -98,7 +98,10 @@ class Judge:
         for sighting, one, plan in planned:
             if one.picked and plan.unresolved and id(sighting) in judged:
                 continue  # Its arguments leave this value out of the mapping.
-            doubts = [*sighting.doubts, *binders[0].doubts(sighting, one)]
+            doubts = [*filter(None, [sighting.forerunner]), *sighting.doubts]
+            doubts += binders[0].doubts(sighting, one)
+            if sighting.negated and source.adapter is not target.adapter:
+                doubts.append("the scorer returns the negative of this number, so negate the port")
             if len(binders) > 1 and not _binds_alike(binders[1], sighting, one):
                 doubts.append(f"{target.spec.title} does not take the same arguments in that order")
             yield self._finding(sighting, plan, doubts)

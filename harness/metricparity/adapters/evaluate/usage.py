@@ -16,7 +16,7 @@ USAGE = Usage(
         Loader(
             r"datasets(\.load)?\.load_metric",
             ("path", "config_name"),
-            doubt="load_metric ran older copies of evaluate's scripts, which were not checked",
+            forerunner="load_metric ran older copies of evaluate's scripts, which were not checked",
         ),
     ),
     listings=(

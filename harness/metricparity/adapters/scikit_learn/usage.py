@@ -40,18 +40,21 @@ def _stands_for(name: str, keywords: Arguments) -> list[Named] | None:
 
 
 _SEARCHES = r"(Halving)?(Grid|Random(ized)?)SearchCV"
+_SCORERS = (
+    rf"{_SEARCHES}|cross_val_score|cross_validate|RFECV|(learning|validation)_curve"
+    r"|permutation_(test_score|importance)|SequentialFeatureSelector"
+)
 _ESTIMATORS = Estimators(
     method="score",
     metrics={
-        "accuracy_score": r"(?!MultiOutput|SelfTraining)\w*Classifier(CV|Chain)?|\w*(NB|SVC)"
-        r"|LogisticRegression|Perceptron|\w+DiscriminantAnalysis|NearestCentroid"
+        "accuracy_score": r"(?!MultiOutput|SelfTraining)\w*Classifier(CV|Chain|Mixin)?"
+        r"|\w*(NB|SVC)|LogisticRegression|Perceptron|\w+DiscriminantAnalysis|NearestCentroid"
         r"|Label(Propagation|Spreading)",
-        "r2_score": r"(?!Gamma|Poisson|Tweedie|RANSAC)\w*Regressor(Chain)?|\w*SVR"
+        "r2_score": r"(?!Gamma|Poisson|Tweedie|RANSAC)\w*Regressor(Chain|Mixin)?|\w*SVR"
         r"|(ARD|Isotonic|Linear|PLS)Regression|CCA|PLSCanonical|(Bayesian|Kernel)Ridge"
         r"|(Ridge|(MultiTask)?(ElasticNet|Lasso)|(Lasso)?Lars|OrthogonalMatchingPursuit)(CV|IC)?",
     },
-    scorers=rf"sklearn\.[\w.]+\.({_SEARCHES}|cross_val_score|cross_validate|RFECV"
-    r"|(learning|validation)_curve|permutation_(test_score|importance)|SequentialFeatureSelector)",
+    scorers=rf"sklearn\.[\w.]+\.({_SCORERS}|(Learning|Validation)CurveDisplay\.from_estimator)",
     parameter="estimator",
     override="scoring",
     searches=_SEARCHES,
@@ -59,11 +62,16 @@ _ESTIMATORS = Estimators(
     pipelines="Pipeline",
     chains="make_pipeline",
     copies="clone",
+    neutral="BaseEstimator|(Transformer|MetaEstimator|MultiOutput)Mixin",
+    kindred=r"[a-z_]\w*|\w*(Classifier|Regressor|Pipeline|CV)",
+    fit="fit",
+    fit_weights="a search passes the sample weights of fit to its score since scikit-learn 1.7, "
+    "and did not before",
 )
 
 USAGE = Usage(
     packages=("sklearn",),
-    trigger="metrics|scor|CV|cross_validate|_curve|_importance|FeatureSelector",
+    trigger="metrics|scor|CV|cross_validate|[_a-z][cC]urve|_importance|FeatureSelector",
     homes=(
         Home(
             r"sklearn\.metrics(\.(_?(classification|regression|ranking)|cluster))?",
@@ -71,9 +79,11 @@ USAGE = Usage(
             r"[a-z_\d]+_(score|error|curve|fscore_support)|classification_report",
         ),
     ),
+    starred=f"metrics|model_selection|{_SCORERS}",
     listings=(
-        Listing(r"sklearn\.[\w.]+", ("scoring",), string=_scorer),
-        Listing(r"sklearn\.metrics\.get_scorer", ("scoring",), (0,), _scorer),
+        Listing(r"sklearn\.[\w.]+", ("scoring",), string=_scorer, negated="neg_.*"),
+        Listing(r"sklearn\.metrics\.get_scorer", ("scoring",), (0,), _scorer, negated="neg_.*"),
+        Listing(r"sklearn\.metrics\.check_scoring", ("scoring",), (1,), _scorer, negated="neg_.*"),
     ),
     wrappers=(
         Wrapper(
@@ -85,6 +95,7 @@ USAGE = Usage(
                 "needs_threshold",
                 "response_method",
             ),
+            keeps_sign="greater_is_better",
         ),
     ),
     estimators=_ESTIMATORS,

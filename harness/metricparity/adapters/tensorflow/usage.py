@@ -27,8 +27,12 @@ def _feeds_on(loss: str, inputs: Inputs) -> bool:
 USAGE = Usage(
     packages=("tensorflow", "keras", "tf_keras", "tensorflow_addons"),
     trigger="metrics|confusion_matrix|compile",
+    forerunners={
+        "tf_keras": "tf_keras keeps Keras 2 beside a newer TensorFlow, and was not checked"
+    },
     homes=(
         Home(_METRICS, _NO_METRICS, _STARRED),
+        Home(_METRICS, "get|deserialize", caveat="it looks a metric up, and that is not followed"),
         Home(rf"{_TF}(\.math)?", "confusion_matrix"),
         Home(
             r"tensorflow\.(compat\.v1|contrib)\.metrics",
@@ -48,6 +52,8 @@ USAGE = Usage(
             rivals=("torch", "mindspore", "paddle", "tinyms", "deepxde"),
             context=("loss", 1),
             weighted=("weighted_metrics",),
+            # The function `accuracy` tests for equality, while the string goes by the shapes.
+            functions=r"(?!accuracy$)[a-z]\w*|[A-Z]+(?<!AUC)",
         ),
     ),
     inputs=("y_true", "y_pred", "labels", "predictions"),

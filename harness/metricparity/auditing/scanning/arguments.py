@@ -11,7 +11,16 @@ from metricparity.apis.parameters import Arguments
 from metricparity.apis.usage import Loader, Usage, Wrapper
 from metricparity.auditing.scanning.scopes import Site
 from metricparity.auditing.scanning.sighting import Opaque, Passed, Sighting
-from metricparity.auditing.scanning.values import Items, Made, Node, Value, Values, plain, settled
+from metricparity.auditing.scanning.values import (
+    Constant,
+    Items,
+    Made,
+    Node,
+    Value,
+    Values,
+    plain,
+    settled,
+)
 
 MAX_VARIANTS = 12
 _CODE_WIDTH = 160
@@ -36,6 +45,9 @@ class Use:
     listed: bool = False
     """Whether the library itself asks it for its value."""
     weighted: bool = False
+    negated: bool = False
+    forerunner: str | None = None
+    doubts: list[str] = field(default_factory=list)
     contexts: list[object] = field(default_factory=list)
     methods: list[tuple[str, Node]] = field(default_factory=list)
 
@@ -72,6 +84,17 @@ def argument_of(
     return [value for passed in found for value in settled(passed)]
 
 
+def is_none(value: Value) -> bool:
+    return isinstance(value, Constant) and value.value is None
+
+
+def gets_weights(
+    values: Values, usage: Usage, call: ast.Call, site: Site, positions: Iterable[int] = ()
+) -> bool:
+    passed = (argument_of(values, call, site, name, positions) for name in usage.weights)
+    return not all(is_none(value) for weights in passed for value in weights)
+
+
 def sightings_of(use: Use, values: Values, path: str) -> Iterator[Sighting]:
     """One for each set of arguments that the metric may get."""
     known = (context if isinstance(context, str) else None for context in use.contexts)
@@ -86,6 +109,8 @@ def sightings_of(use: Use, values: Values, path: str) -> Iterator[Sighting]:
         contexts=tuple(dict.fromkeys(known)),
         weighted=use.weighted,
         fed=use.is_fed,
+        forerunner=use.forerunner,
+        negated=use.negated,
         unresolved=use.unresolved,
     )
     if use.unresolved:
@@ -116,7 +141,7 @@ class _Unclear(Exception):
 class _Reader:
     def __init__(self, use: Use, values: Values) -> None:
         self._use, self._usage, self._values = use, use.usage, values
-        self.doubts = [use.loader.doubt] if use.loader and use.loader.doubt else []
+        self.doubts = list(use.doubts)
         self.input_names: list[tuple[str, str]] = []
 
     def variants(self) -> Iterator[tuple[tuple[Passed, ...], Node | None]]:

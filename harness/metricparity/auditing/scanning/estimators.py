@@ -6,13 +6,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from metricparity.apis.usage import Estimators, Usage
-from metricparity.auditing.scanning.arguments import Use, argument_of, code_of
+from metricparity.auditing.scanning.arguments import (
+    Use,
+    argument_of,
+    code_of,
+    gets_weights,
+    is_none,
+)
 from metricparity.auditing.scanning.scopes import Site, name_of
 from metricparity.auditing.scanning.values import (
-    Constant,
+    Imported,
     Items,
     Made,
     Node,
+    Own,
     Unknown,
     Value,
     Values,
@@ -28,16 +35,15 @@ class SelfScoring:
     values: Values
 
     def of_method(self, call: ast.Call, site: Site) -> Iterator[Use]:
-        """`model.score(X, y)`, unless the model is known to be another package's."""
+        """`model.score(X, y)`, unless the object is known to be no such model."""
         method = call.func
         if not isinstance(method, ast.Attribute) or method.attr != self.rules.method:
             return
         owners = [] if name_of(method) else settled(self.values.of(method.value, site))
         with_truth = bool(argument_of(self.values, call, site, "y", (1,)))
-        models = [o for o in owners if self._is_ours(o) or (isinstance(o, Unknown) and with_truth)]
-        weights = argument_of(self.values, call, site, self.usage.weights[0], (2,))
+        models = [o for o in owners if self._is_ours(o) or (with_truth and self._may_be_ours(o))]
         for use in self._uses(Node(call, site), method.attr, models):
-            use.weighted = not all(map(_is_none, weights))
+            use.weighted = gets_weights(self.values, self.usage, call, site, (2,))
             use.methods.append((method.attr, use.at))
             yield use
 
@@ -45,11 +51,23 @@ class SelfScoring:
         """A function that asks the model for its score, unless it is told another metric."""
         if re.fullmatch(self.rules.scorers, callee) and self._may_default(call, site):
             models = argument_of(self.values, call, site, self.rules.parameter, (0,))
-            yield from self._uses(Node(call, site), callee.rpartition(".")[2], models)
+            for use in self._uses(Node(call, site), callee.rpartition(".")[2], models):
+                use.weighted = gets_weights(self.values, self.usage, call, site)
+                yield use
+
+    def fitted_with_weights(self, call: ast.Call, site: Site) -> list[ast.AST]:
+        """The calls that made the searches which this one fits, if it gives them weights."""
+        method, rules = call.func, self.rules
+        if not (isinstance(method, ast.Attribute) and method.attr == rules.fit):
+            return []
+        if not gets_weights(self.values, self.usage, call, site):
+            return []
+        owners = self.values.of(method.value, site)
+        return [one.node for one in owners if self._held(one, rules.searches, rules.parameter)]
 
     def _may_default(self, call: ast.Call, site: Site) -> bool:
         named = argument_of(self.values, call, site, self.rules.override)
-        return not named or any(map(_is_none, named))
+        return not named or any(map(is_none, named))
 
     def _uses(self, at: Node, called: str, models: list[Value]) -> Iterator[Use]:
         assert isinstance(at.node, ast.Call)
@@ -77,22 +95,57 @@ class SelfScoring:
                     waiting.append(inner)
 
     def _metric(self, model: Value) -> tuple[str, str | None]:
-        if not (isinstance(model, Made) and self._is_ours(model)):
-            return (
-                "",
-                f"the model's class chooses the metric, and is not seen to be {self.library}'s",
-            )
-        kind = model.callee.rpartition(".")[2]
+        if isinstance(model, Own) and self._defines_score(model):
+            return "", f"{code_of(model.node)} has a score of its own"
+        if not self._is_ours(model):
+            unseen = f"is not seen to be {self.library}'s"
+            return "", f"the model's class chooses the metric, and {unseen}"
+        kind = _maker(model).rpartition(".")[2]
         found = [api for api, classes in self.rules.metrics.items() if re.fullmatch(classes, kind)]
         return (found[0], None) if found else ("", f"{kind} has a score of its own")
 
     def _is_ours(self, model: Value) -> bool:
-        made = isinstance(model, Made) and model.output in (None, -1)
-        return made and getattr(model, "callee", "").partition(".")[0] in self.usage.packages
+        whole = isinstance(model, Made) and model.output in (None, -1)
+        return whole and _maker(model).partition(".")[0] in self.usage.packages
+
+    def _may_be_ours(self, model: Value) -> bool:
+        """A model that is loaded or built elsewhere, or of a class that the file derives."""
+        if isinstance(model, Made):
+            kindred = re.fullmatch(self.rules.kindred, model.callee.rpartition(".")[2])
+            return bool(kindred) or model.callee.partition(".")[0] in self.usage.packages
+        if isinstance(model, Own):
+            return any(map(self._is_ours, self._ancestors(model)))
+        return isinstance(model, Unknown)
+
+    def _ancestors(self, model: Own) -> Iterator[Value]:
+        """Its class and the bases, depth first. An imported one stands as an instance of it."""
+        waiting, seen = list[Value]([model]), set[ast.AST]()
+        while waiting:
+            if (one := waiting.pop()).node in seen:
+                continue
+            seen.add(one.node)
+            yield Made(one.node, one.site, one.name) if isinstance(one, Imported) else one
+            bases = getattr(one.node, "bases", [])[::-1]
+            waiting += (value for base in bases for value in self.values.of(base, one.site))
+
+    def _defines_score(self, model: Value) -> bool:
+        body = model.node.body if isinstance(model.node, ast.ClassDef) else ()
+        return any(getattr(one, "name", "") == self.rules.method for one in body)
+
+    def _inherited(self, model: Own) -> list[Value] | None:
+        """The base whose score it inherits. None if a class of the file has one, or none does."""
+        ancestors = list(self._ancestors(model))
+        if own := next(filter(self._defines_score, ancestors), None):
+            return None if own is model else [own]
+        foreign: list[Value] = [one for one in ancestors if not isinstance(one, Own)]
+        neutral = re.compile(rf".*\.({self.rules.neutral})")
+        return [one for one in foreign if not neutral.fullmatch(_maker(one))][:1] or None
 
     def _inner(self, model: Value) -> list[Value] | None:
         """The models whose score this one returns. None if it has its own."""
         node, site, rules = model.node, model.site, self.rules
+        if isinstance(model, Own):
+            return self._inherited(model)
         if isinstance(node, ast.Attribute) and node.attr == rules.best:
             searches = settled(self.values.of(node.value, site))
             held = [self._held(one, rules.searches, rules.parameter) for one in searches]
@@ -128,5 +181,5 @@ def _last(lists: list[Value]) -> list[Value]:
     ]
 
 
-def _is_none(value: Value) -> bool:
-    return isinstance(value, Constant) and value.value is None
+def _maker(model: Value) -> str:
+    return model.callee if isinstance(model, Made) else ""

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -9,7 +10,13 @@ from functools import cache
 from metricparity.adapters import ADAPTERS
 from metricparity.apis.parameters import Arguments
 from metricparity.apis.usage import Home, Listing, Loader, Usage, Wrapper
-from metricparity.auditing.scanning.arguments import Use, argument_of, code_of, sightings_of
+from metricparity.auditing.scanning.arguments import (
+    Use,
+    argument_of,
+    code_of,
+    gets_weights,
+    sightings_of,
+)
 from metricparity.auditing.scanning.estimators import SelfScoring
 from metricparity.auditing.scanning.imports import module_of
 from metricparity.auditing.scanning.scopes import Index, Site, name_of, root_of
@@ -76,7 +83,8 @@ def _is_starred(dotted: str) -> bool:
         return recorded or bool(re.fullmatch(home.starred, meaning.name))
     exact = (one for one in meaning.listings if one.positions)
     known = meaning.loader or meaning.wrapper or any(exact) or _is_base(dotted)
-    return bool(meaning.library and (known or meaning.name in ("metrics", "nn")))
+    usage = USAGES.get(meaning.library)
+    return bool(usage and (known or re.fullmatch(usage.starred, meaning.name)))
 
 
 def _is_base(dotted: str) -> bool:
@@ -91,6 +99,8 @@ class Finder:
         self._uses: dict[tuple[ast.AST, object], Use] = {}
         self._made: dict[ast.AST, list[Use]] = {}
         """For each call that returns metrics, those metrics."""
+        self._given: dict[ast.AST, list[Use]] = defaultdict(list)
+        """For each call that takes metrics, those metrics."""
         self._subclasses: dict[ast.AST, str] = {}
         self._accounted: set[ast.AST] = set()
         """The expressions that name a metric and are already part of a use."""
@@ -132,12 +142,21 @@ class Finder:
             if usage.estimators and not self._index.imported.keys().isdisjoint(usage.packages):
                 scoring = SelfScoring(library, usage, usage.estimators, self._values)
                 for call, site, _, callee in called:
-                    yield from scoring.of_default(call, site, callee.name)
+                    for use in scoring.of_default(call, site, callee.name):
+                        self._given[call].append(use)
+                        yield use
                 for call, site in self._index.calls:
                     yield from scoring.of_method(call, site)
+                    for search in scoring.fitted_with_weights(call, site):
+                        for use in self._given[search]:
+                            use.weighted = True
+                            use.doubts.append(usage.estimators.fit_weights)
 
     def _use(self, at: Node, library: str, name: str, key: object = None, **facts: object) -> Use:
-        fresh = Use(at, library, USAGES[library], name, **facts)  # type: ignore[arg-type]
+        usage = USAGES[library]
+        older = (why for one, why in usage.forerunners.items() if one in self._index.imported)
+        facts = {"forerunner": next(older, None), **facts}
+        fresh = Use(at, library, usage, name, **facts)  # type: ignore[arg-type]
         return self._uses.setdefault((at.node, (name, key)), fresh)
 
     def _subclass(self, definition: ast.ClassDef, site: Site) -> None:
@@ -164,6 +183,8 @@ class Finder:
                 if isinstance(inner, Imported) and _meaning(inner.name).home:
                     self._accounted.add(inner.node)
                     made.append(self._metric(at, _meaning(inner.name), call=at, wrapper=wrapper))
+                    signs = argument_of(self._values, call, site, wrapper.keeps_sign)
+                    made[-1].negated = any(getattr(one, "value", None) is False for one in signs)
                 elif meaning.library:
                     made.append(self._foreign(at, inner, meaning.library, meaning.name))
         if made:
@@ -177,7 +198,8 @@ class Finder:
     def _loaded(self, at: Node, meaning: _Meaning, loader: Loader, name: Value) -> Use:
         if isinstance(name, Constant) and isinstance(name.value, str):
             module = name.value.removeprefix(loader.prefix)
-            return self._use(at, meaning.library, module, call=at, loader=loader)
+            older = loader.forerunner or None
+            return self._use(at, meaning.library, module, call=at, loader=loader, forerunner=older)
         reason = "the file does not tell which metric it loads"
         return self._use(at, meaning.library, meaning.name, unresolved=reason)
 
@@ -212,6 +234,7 @@ class Finder:
     ) -> None:
         at, context = Node(call, site), self._context(call, site, USAGES[library], listing)
         via = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+        weighted = gets_weights(self._values, USAGES[library], call, site)
         for number, parameter in enumerate(listing.parameters):
             positions = listing.positions if by_position and not number else ()
             for value in self._values.leaves(
@@ -220,7 +243,8 @@ class Finder:
                 for use in self._listed(at, value, library, listing, parameter, via, context):
                     use.via = use.via or via
                     use.listed = use.listed or not listing.gathers
-                    use.weighted = use.weighted or parameter in listing.weighted
+                    use.weighted = use.weighted or weighted or parameter in listing.weighted
+                    self._given[call].append(use)
                     if use.library == library and listing.context:
                         use.contexts.append(next(iter(context.values()), None))
                     if listing.gathers:
@@ -260,16 +284,17 @@ class Finder:
         if isinstance(value, Constant) and not (isinstance(string, str) and listing.string):
             return []
         if isinstance(value, Imported) and (meaning := _meaning(value.name)).home:
-            # A function in a list is what the string of its name is.
             self._accounted.add(value.node)
-            string = meaning.name if meaning.library == library and listing.string else None
-            if string is None or meaning.home.caveat:
+            string = meaning.name
+            as_string = meaning.library == library and re.fullmatch(listing.functions, string)
+            if meaning.home.caveat or not as_string:
                 return [self._metric(value, meaning)]
         if string is None or listing.string is None:
             return [self._foreign(at, value, library, via)]
         api, args = listing.string(parameter, string)
-        key = (parameter, repr(context))
-        return [self._use(value, library, string, key, api=api, args={**args, **context})]
+        key, args = (parameter, repr(context)), {**args, **context}
+        negated = bool(listing.negated and re.fullmatch(listing.negated, string))
+        return [self._use(value, library, string, key, api=api, args=args, negated=negated)]
 
     def _method(self, call: ast.Call, site: Site) -> None:
         """Notes what a metric object is fed and asked."""

@@ -49,5 +49,9 @@ class Sighting:
     """Why it cannot be judged."""
     doubts: tuple[str, ...] = ()
     """What the file leaves open. A call with any is never `same`."""
+    forerunner: str | None = None
+    """Why it may not run in the library's release at all, but in an older relative."""
+    negated: bool = False
+    """Whether the source returns the negative of the metric."""
     input_names: tuple[tuple[str, str], ...] = ()
     """The variables that it is fed, in their order."""
