@@ -69,8 +69,12 @@ def test_an_intact_call_is_found_or_the_damage_is_reported(tmp_path, seed):
         "# " + "keras import " * 30_000 + "\nm.compile(metrics=['acc'])",
         "%\n" + " " * 100_000 + "x\nm.compile(metrics=['acc'])",
         "import keras\nM = [keras.metrics.AUC]\n" + "f(M); M.append(M); m.update(M)\n" * 9_000,
+        "import keras\nclass M: pass\n"
+        + "class M(M):\n def f(self): self.m = [self.m]; m.compile(metrics=self.m)\n" * 5_000,
+        "import keras\n" + "keras.metrics.AUC(); it.update_state(y, p, w)\n" * 9_000,
+        "from sklearn.svm import SVC as M\n" + "class M(M): pass\nM().score(X, y)\n" * 9_000,
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_code_that_would_explode_ends(write, code):
     scanned = scan([write(code, "code.py")])

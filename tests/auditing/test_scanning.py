@@ -62,6 +62,17 @@ FORMS = {
     "class A:\n def f(self): self.ms = ['acc']\n def g(self): m.compile(metrics=self.ms)": ["acc"],
     "import keras; m.compile(metrics=[keras.metrics.binary_accuracy])": ["binary_accuracy"],
     "import sklearn.metrics as m; m.check_scoring(model, 'f1')": ["f1"],
+    "M = {'mae': 1, 'mse': 2}; m.compile(metrics=list(M))": ["mae", "mse"],
+    "from mindspore import Model, nn; Model(n, metrics=dict(zip('a', [nn.F1()])))": ["F1"],
+    "from mindspore import Model, nn; Model(n, metrics=dict([('a', nn.F1())]))": ["F1"],
+    "from mindspore import Model, nn; M = {'a': nn.F1()}; M['a'].clear(); Model(metrics=M)": ["F1"],
+    "from mindspore import Model\nclass M(Model): pass\nM(n, metrics={'acc'})": ["acc"],
+    "from sklearn import metrics as m; getattr(m, 'f1_score')(a, b)": ["f1_score"],
+    "from sklearn import metrics as m; {'a': m.f1_score}.get(name)(a, b)": ["f1_score"],
+    "from sklearn import metrics as m; best[m.r2_score(a, b)] = k": ["r2_score"],
+    "import sklearn.svm as s\nfor i, (n, m) in enumerate(zip(N, [s.SVR()])): m.score(a, b)": [
+        "r2_score"
+    ],
     "import mindspore as ms; ms.Model(n, l, o, {'acc'}); ms.Model(n)": ["acc"],
     "from mindspore import Model, nn; Model(n, metrics={'acc': nn.MAE()})": ["MAE"],
     "import evaluate; evaluate.combine(['f1', evaluate.load('recall')])": ["f1", "recall"],
@@ -124,6 +135,8 @@ def test_every_record_is_found_under_the_import_that_it_writes(found, library):
         "import keras; isinstance(m, keras.metrics.AUC); keras.losses.MeanSquaredError()",
         "import keras; m.compile(metrics=None); m.compile(metrics=[]); 'keras.metrics.AUC()'",
         "from sklearn.metrics import ConfusionMatrixDisplay as D, pairwise_distances as d; D(d(x))",
+        "import keras\nclass M(keras.Model):\n def compile(self, **k): super().compile(**k)",
+        "from mindspore import nn; getattr(nn, name)(); getattr(config, 'Accuracy')()",
         "from mindspore import nn; nn.MAELoss(); nn.DiceLoss()",
     ],
 )
@@ -143,6 +156,13 @@ def test_false_friends_are_left_alone(found, code):
         ("import sklearn.metrics as m; m.auc(x, y)", "which curve"),
         ("from sklearn.metrics import f1_score; train(score=f1_score)", "handed to train"),
         ("import keras; keras.metrics.get(name)", "looks a metric up"),
+        ("import sklearn.metrics as m; getattr(m, name)(a, b)", "which metric it looks up"),
+        ("import sklearn.metrics as m; METRICS = {'f1': m.f1_score}", "kept for a call"),
+        ("import sklearn.metrics as m\ndef metric(): return m.f1_score", "kept for a call"),
+        ("import keras; model.compile('adam', **config)", "**config"),
+        ("import evaluate; evaluate.evaluator('text-classification')", "an evaluator"),
+        ("import evaluate; it.metric.compute(predictions=p, references=r)", "into it.metric"),
+        ("import keras, functools; functools.partial(keras.metrics.AUC, 10)", "by keyword"),
         ("import tensorflow.compat.v1 as tf; tf.metrics.auc(a, b)", "TensorFlow 1"),
     ],
 )
@@ -197,6 +217,52 @@ def test_each_value_of_an_argument_counts_and_an_open_one_leaves_doubt(found):
     ]
     assert not micro.doubts
     assert default.doubts
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def f():\n global v\n v = 'micro'\nv = 'macro'\nf()\nF(a, b, average=v)",
+        "def f():\n v = 'macro'\n def g():\n  nonlocal v\n  v = 'micro'\n F(a, b, average=v)",
+        "class A:\n v = 'macro'\n def f(self): F(a, b, average=self.v)\nclass B(A): v = 'micro'",
+        "class A: v = 'macro'\nclass B(A):\n def f(self): F(a, b, average=self.v or 'micro')",
+        "f = partial(F, average='macro'); f(a, b); f(a, b, average='micro')",
+        "f = partial(F, a, b)\nfor v in {'macro': 1, 'micro': 2}: f(average=v)",
+    ],
+)
+def test_no_value_of_an_argument_hides_another(found, code):
+    imports = "from functools import partial; from sklearn.metrics import f1_score as F\n"
+    assert [arguments(one)["average"] for one in found(imports + code)] == ["macro", "micro"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "@dataclass\nclass A:\n v: str = 'macro'\n def f(self): F(a, b, average=self.v)",
+        "class A:\n v = 'macro'\n def f(self): F(a, b, average=self.v)\nit = A(); it.v = other",
+        "o = {'f': {'v': 'macro'}}; o['f']['v'] = other; F(a, b, average=o['f']['v'])",
+        "o = {'v': 'macro'}; p = o; p['v'] = other; F(a, b, average=o['v'])",
+        "F(a, b, average={'v': 'macro'}.get(task))",
+    ],
+)
+def test_a_value_that_other_code_may_replace_leaves_doubt(found, code):
+    (sighting,) = found(f"from sklearn.metrics import f1_score as F\n{code}")
+    assert arguments(sighting) == {"average": "macro"}
+    assert sighting.doubts
+
+
+def test_weights_for_an_object_that_is_not_traced_may_be_for_any_metric(found):
+    code = "import keras; m = keras.metrics.Accuracy(); m(y, p)\nfor it in model.metrics: "
+    assert found(code + "it.update_state(y, p)")[0].fed
+    assert not found(code + "it.update_state(y, p, sample_weight=w)")[0].fed
+
+
+def test_an_import_in_a_later_cell_does_not_hide_the_earlier_one(write):
+    cells = (
+        "from sklearn.metrics import f1_score\ndef f(): return f1_score(a, b)\nf()",
+        "from seqeval.metrics import f1_score",
+    )
+    assert len(scan([write(notebook(*cells), "book.ipynb")]).sightings) == 1
 
 
 def test_auc_knows_its_curve(found):

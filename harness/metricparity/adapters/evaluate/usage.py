@@ -1,6 +1,6 @@
 """How evaluate's metrics appear in source code."""
 
-from metricparity.apis.usage import Listing, Loader, Usage
+from metricparity.apis.usage import Home, Listing, Loader, Usage
 
 _PLUMBING = (
     *("module_type", "process_id", "num_process", "cache_dir", "experiment_id", "keep_in_memory"),
@@ -10,6 +10,7 @@ _PLUMBING = (
 USAGE = Usage(
     packages=("evaluate", "datasets"),
     trigger=r"load_metric|Metric|(import|from)\b[\w, ]{0,200}\bevaluate\b",
+    homes=(Home("evaluate", "evaluator", caveat="an evaluator loads and feeds its own metric"),),
     bases=r"evaluate(\.module)?\.(Metric|EvaluationModule)|datasets\.Metric",
     loaders=(
         Loader(r"evaluate(\.loading)?\.load", ("path", "config_name"), "evaluate-metric/"),

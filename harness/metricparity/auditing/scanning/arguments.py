@@ -24,6 +24,7 @@ from metricparity.auditing.scanning.values import (
 
 MAX_VARIANTS = 12
 _CODE_WIDTH = 160
+_HIDDEN = "the file does not tell which arguments **{} passes"
 
 
 @dataclass(eq=False)
@@ -45,6 +46,8 @@ class Use:
     listed: bool = False
     """Whether the library itself asks it for its value."""
     weighted: bool = False
+    fed_unseen: bool = False
+    """Whether the file gives weights to an object that may be this one."""
     negated: bool = False
     forerunner: str | None = None
     doubts: list[str] = field(default_factory=list)
@@ -59,7 +62,9 @@ class Use:
             return False
         taking = (*self.usage.feeds, *(self.usage.finishes if self.usage.loaders else ()))
         function = self.name.islower() and not self.usage.loaders
-        return function or self.listed or any(method in taking for method, _ in self.methods)
+        # What is called of a wrapped class is its constructor.
+        fed = not self.wrapper and any(method in taking for method, _ in self.methods)
+        return function or (not self.fed_unseen and (self.listed or fed))
 
 
 def code_of(node: ast.AST) -> str:
@@ -93,6 +98,14 @@ def gets_weights(
 ) -> bool:
     passed = (argument_of(values, call, site, name, positions) for name in usage.weights)
     return not all(is_none(value) for weights in passed for value in weights)
+
+
+def hidden_arguments(values: Values, call: ast.Call, site: Site) -> str | None:
+    """Why it may get arguments that the file does not name."""
+    for spread in (keyword.value for keyword in call.keywords if keyword.arg is None):
+        if not all(isinstance(v, Items) and v.exact for v in values.of(spread, site)):
+            return _HIDDEN.format(code_of(spread))
+    return None
 
 
 def sightings_of(use: Use, values: Values, path: str) -> Iterator[Sighting]:
@@ -154,7 +167,9 @@ class _Reader:
             firsts = self._joined(use.call)
         else:
             firsts = [self._own(passed) for passed in self._passed("", use.call)]
-        feeds = [(m, at) for m, at in methods if m in usage.feeds or use.wrapper]
+        # Each call of a wrapped function may set other arguments, as each `compute` may.
+        again = [(m, at) for m, at in methods if use.wrapper and m == "__call__"]
+        feeds = [(m, at) for m, at in methods if m in usage.feeds and (m, at) not in again]
         fed = {repr(p): p for m, at in feeds for p in self._passed(m, at, feeding=True)}
         ends: list[tuple[Passed, Node | None]] = [
             (passed, at)
@@ -162,8 +177,9 @@ class _Reader:
             if method in usage.finishes
             for passed in self._passed(method, at)
         ]
-        if use.listed and usage.finishes:
-            ends.append((Passed(usage.finishes[0]), None))
+        ends += ((passed, at) for m, at in again for passed in self._passed(m, at, feeding=True))
+        if use.listed and (usage.finishes or again):
+            ends.append((Passed(next(iter(usage.finishes), "")), None))
         for first in firsts:
             for end, at in ends:
                 yield (first, *fed.values(), end), at
@@ -217,6 +233,8 @@ class _Reader:
         use = self._use
         function = not method and not use.loader and (name or use.name).islower()
         nodes = call.args[2:] if feeding or function else call.args
+        if use.wrapper and not use.name.islower() and call.args[0 if method else 1 :]:
+            raise _Unclear("its options must be passed by keyword to be read")
         positional = [
             self._options(node, self._values.of(node, at.site))
             for node in (() if use.wrapper else nodes)
@@ -244,7 +262,7 @@ class _Reader:
             entries = [(key, held) for key, held in spread.entries if isinstance(key, str)]
             if len(entries) == len(spread.entries):
                 return entries
-        raise _Unclear(f"the file does not tell which arguments **{code_of(keyword.value)} passes")
+        raise _Unclear(_HIDDEN.format(code_of(keyword.value)))
 
     def _options(self, node: ast.AST, values: list[Value], name: str = "") -> list[Any]:
         """The values that an argument may have."""

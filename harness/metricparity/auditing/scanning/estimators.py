@@ -11,6 +11,7 @@ from metricparity.auditing.scanning.arguments import (
     argument_of,
     code_of,
     gets_weights,
+    hidden_arguments,
     is_none,
 )
 from metricparity.auditing.scanning.scopes import Site, name_of
@@ -72,14 +73,8 @@ class SelfScoring:
     def _uses(self, at: Node, called: str, models: list[Value]) -> Iterator[Use]:
         assert isinstance(at.node, ast.Call)
         for name, reason in dict.fromkeys(self._metrics(models)):
-            unresolved = reason or self._hidden_arguments(at.node, at.site)
+            unresolved = reason or hidden_arguments(self.values, at.node, at.site)
             yield Use(at, self.library, self.usage, name or called, unresolved, listed=True)
-
-    def _hidden_arguments(self, call: ast.Call, site: Site) -> str | None:
-        for spread in (keyword.value for keyword in call.keywords if keyword.arg is None):
-            if not all(isinstance(v, Items) and v.exact for v in self.values.of(spread, site)):
-                return f"the file does not tell which arguments **{code_of(spread)} passes"
-        return None
 
     def _metrics(self, models: list[Value]) -> Iterator[tuple[str, str | None]]:
         """For each model its metric, or else why that is not known."""
@@ -124,6 +119,7 @@ class SelfScoring:
             if (one := waiting.pop()).node in seen:
                 continue
             seen.add(one.node)
+            self.values.spend(1)
             yield Made(one.node, one.site, one.name) if isinstance(one, Imported) else one
             bases = getattr(one.node, "bases", [])[::-1]
             waiting += (value for base in bases for value in self.values.of(base, one.site))

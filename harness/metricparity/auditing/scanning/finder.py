@@ -15,6 +15,7 @@ from metricparity.auditing.scanning.arguments import (
     argument_of,
     code_of,
     gets_weights,
+    hidden_arguments,
     sightings_of,
 )
 from metricparity.auditing.scanning.estimators import SelfScoring
@@ -22,13 +23,16 @@ from metricparity.auditing.scanning.imports import module_of
 from metricparity.auditing.scanning.scopes import Index, Site, name_of, root_of
 from metricparity.auditing.scanning.sighting import Opaque, Sighting
 from metricparity.auditing.scanning.values import (
+    UNTOLD,
     Constant,
     Imported,
     Made,
     Node,
     Own,
+    Unknown,
     Value,
     Values,
+    settled,
 )
 
 USAGES: Mapping[str, Usage] = {name: a.usage for name, a in ADAPTERS.items() if a.usage}
@@ -63,6 +67,10 @@ def _meaning(dotted: str) -> _Meaning:
         return _Meaning(wrapper=_PARTIAL if dotted == _PARTIAL.callee else None)
     usage, (module, _, name) = USAGES[library], dotted.rpartition(".")
     homes = (h for h in usage.homes if re.fullmatch(h.modules, module))
+    if name == UNTOLD:
+        caveat = "the file does not tell which metric it looks up"
+        only_metrics = any(homes) and re.search("metrics", module)
+        return _Meaning(library, "getattr", Home(module, caveat=caveat) if only_metrics else None)
     # An API with a record is a metric even where it lies among other things.
     recorded = Home(module) if module_of(library, name) == module else None
     return _Meaning(
@@ -92,6 +100,11 @@ def _is_base(dotted: str) -> bool:
     return bool(library and re.fullmatch(USAGES[library].bases, dotted))
 
 
+def _passes_to_base(call: ast.Call) -> bool:
+    """What `super().compile` gets is found where the subclass's `compile` is called."""
+    return getattr(getattr(root_of(call.func), "func", None), "id", "") == "super"
+
+
 class Finder:
     def __init__(self, index: Index, path: str) -> None:
         self._index, self._path = index, path
@@ -102,6 +115,10 @@ class Finder:
         self._given: dict[ast.AST, list[Use]] = defaultdict(list)
         """For each call that takes metrics, those metrics."""
         self._subclasses: dict[ast.AST, str] = {}
+        self._takers: dict[str, _Meaning] = {}
+        """The file's classes that derive from one which is given metrics, by their names."""
+        self._weighed: set[str] = set()
+        """The libraries of which some object that is not traced gets weights."""
         self._accounted: set[ast.AST] = set()
         """The expressions that name a metric and are already part of a use."""
 
@@ -127,11 +144,19 @@ class Finder:
                 self._listing(call, site, meaning.library, listing)
         for call, site in calls:
             self._listing_method(call, site)
+            taker = self._takers.get(getattr(call.func, "id", ""), _Meaning())
+            for listing in taker.listings:
+                self._listing(call, site, taker.library, listing, by_position=False)
         for call, site in calls:
             if self._made:
                 self._method(call, site)
+            self._method_of_unknown(call, site)
             if flows:
                 self._handed_on(call, site)
+        for node, site in index.kept() if flows else ():
+            self._uncalled(node, site, "it is kept for a call that this file does not show")
+        for use in self._uses.values():
+            use.fed_unseen = use.library in self._weighed and use.at.node in self._made
         uses = (*self._uses.values(), *self._unnamed(called))
         found = (one for use in uses for one in sightings_of(use, values, self._path))
         distinct = {repr(sighting): sighting for sighting in found}
@@ -163,6 +188,8 @@ class Finder:
         for node in definition.bases:
             for base in self._values.of(node, site):
                 library = self._subclasses.get(base.node)
+                if isinstance(base, Imported) and _meaning(base.name).listings:
+                    self._takers[definition.name] = _meaning(base.name)
                 if isinstance(base, Imported) and (_meaning(base.name).home or _is_base(base.name)):
                     library = _meaning(base.name).library
                 if library and definition not in self._subclasses:
@@ -185,6 +212,10 @@ class Finder:
                     made.append(self._metric(at, _meaning(inner.name), call=at, wrapper=wrapper))
                     signs = argument_of(self._values, call, site, wrapper.keeps_sign)
                     made[-1].negated = any(getattr(one, "value", None) is False for one in signs)
+                elif isinstance(inner, Made) and inner.node in self._made:
+                    reason = "it is wrapped twice, and the arguments of both are not put together"
+                    for use in self._made[inner.node]:
+                        made.append(self._use(at, use.library, use.name, unresolved=reason))
                 elif meaning.library:
                     made.append(self._foreign(at, inner, meaning.library, meaning.name))
         if made:
@@ -235,6 +266,8 @@ class Finder:
         at, context = Node(call, site), self._context(call, site, USAGES[library], listing)
         via = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
         weighted = gets_weights(self._values, USAGES[library], call, site)
+        if listing.positions and by_position and not _passes_to_base(call):
+            self._spread(at, library, listing, via)
         for number, parameter in enumerate(listing.parameters):
             positions = listing.positions if by_position and not number else ()
             for value in self._values.leaves(
@@ -249,6 +282,14 @@ class Finder:
                         use.contexts.append(next(iter(context.values()), None))
                     if listing.gathers:
                         self._made.setdefault(call, []).append(use)
+
+    def _spread(self, at: Node, library: str, listing: Listing, via: str) -> None:
+        """Arguments that the file does not spell out may hold the metrics."""
+        call, site = at.node, at.site
+        assert isinstance(call, ast.Call)
+        listed = argument_of(self._values, call, site, listing.parameters[0], listing.positions)
+        if not listed and (reason := hidden_arguments(self._values, call, site)):
+            self._use(at, library, via, unresolved=reason)
 
     def _context(self, call: ast.Call, site: Site, usage: Usage, listing: Listing) -> Arguments:
         """The context as an argument: left out if it is none that matters."""
@@ -298,27 +339,52 @@ class Finder:
 
     def _method(self, call: ast.Call, site: Site) -> None:
         """Notes what a metric object is fed and asked."""
-        fed = len(call.args) + len(call.keywords) >= 2
         named = isinstance(call.func, ast.Attribute) and not name_of(call.func)
-        owners = [(call.func, "__call__")] if fed and not named else []
+        owners = [(call.func, "__call__")] if not named else []
         if isinstance(call.func, ast.Attribute) and call.func.attr in _METHODS:
             owners.append((call.func.value, call.func.attr))
+        fed = len(call.args) + len(call.keywords) >= 2
         for node, method in owners:
             for owner in self._values.of(node, site):
                 if isinstance(owner, Made) and owner.output is None:
                     for use in self._made.get(owner.node, ()):
-                        use.methods.append((method, Node(call, site)))
+                        if method != "__call__" or fed or use.wrapper:
+                            use.methods.append((method, Node(call, site)))
+
+    def _method_of_unknown(self, call: ast.Call, site: Site) -> None:
+        """A metric's method, called on something that the file does not trace to a metric."""
+        method, values = call.func, self._values
+        if not (isinstance(method, ast.Attribute) and method.attr in _METHODS):
+            return
+        for library, usage in USAGES.items():
+            if self._index.imported.keys().isdisjoint(usage.packages):
+                continue
+            named = {keyword.arg for keyword in call.keywords}.intersection(usage.inputs)
+            asks = method.attr in usage.finishes and bool(usage.loaders) and len(named) == 2
+            weighs = method.attr in usage.feeds and gets_weights(values, usage, call, site, (2,))
+            owners = settled(values.of(method.value, site)) if asks or weighs else []
+            if not (owners and all(isinstance(owner, Unknown) for owner in owners)):
+                continue
+            if asks:
+                reason = f"the file does not tell what was loaded into {code_of(method.value)}"
+                self._use(Node(call, site), library, method.attr, unresolved=reason)
+            if weighs:
+                self._weighed.add(library)
 
     def _handed_on(self, call: ast.Call, site: Site) -> None:
         """A metric function that is passed to something else is called where we cannot see."""
         if getattr(call.func, "id", "") in _INSPECTORS:
             return
         for node in (*call.args, *(keyword.value for keyword in call.keywords)):
-            if not isinstance(node, ast.Name | ast.Attribute | ast.List | ast.Tuple | ast.Dict):
-                continue
-            for value in self._values.leaves(self._values.of(node, site)):
-                if isinstance(value, Imported) and value.node not in self._accounted:
-                    meaning = _meaning(value.name)
-                    if meaning.home:
-                        reason = f"it is handed to {code_of(call.func)}, which sets its arguments"
-                        self._use(value, meaning.library, meaning.name, unresolved=reason)
+            self._uncalled(node, site, "it is handed to {}, which sets its arguments", call.func)
+
+    def _uncalled(self, node: ast.AST, site: Site, reason: str, *named: ast.AST) -> None:
+        """Lists the metrics that an expression names, and that nothing in the file calls."""
+        if not isinstance(node, ast.Name | ast.Attribute | ast.List | ast.Tuple | ast.Dict):
+            return
+        for value in self._values.leaves(self._values.of(node, site)):
+            if isinstance(value, Imported) and value.node not in self._accounted:
+                meaning = _meaning(value.name)
+                if meaning.home:
+                    why = reason.format(*map(code_of, named))
+                    self._use(value, meaning.library, meaning.name, unresolved=why)

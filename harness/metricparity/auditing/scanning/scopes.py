@@ -3,7 +3,7 @@
 import ast
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -12,6 +12,7 @@ Step: TypeAlias = int | Literal["each"]
 """From a value to a part of it: the item at a position, or each item that a loop gets."""
 
 MAX_BINDINGS = 200
+MAX_RELATIVES = 100
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _GROWERS = {"append": False, "add": False, "insert": False, "extend": True, "update": True}
 """The methods that add to a collection, and whether they take a whole one."""
@@ -32,8 +33,17 @@ class Scope:
     """A class also holds what its methods bind, under `self.name`."""
     additions: defaultdict[str, list["Addition"]] = field(default_factory=lambda: defaultdict(list))
     returns: list[tuple[ast.expr, "Site"]] = field(default_factory=list)
-    shared: set[str] = field(default_factory=set)
-    """The names that it declares global or nonlocal."""
+    shared: dict[str, "Scope"] = field(default_factory=dict)
+    """The names that it declares global or nonlocal, each with the scope that holds it."""
+    anytime: defaultdict[str, list["Binding"]] = field(default_factory=lambda: defaultdict(list))
+    """What code outside it binds here. That may happen at any time, so it replaces nothing."""
+    ancestors: list["Scope"] = field(default_factory=list)
+    heirs: list["Scope"] = field(default_factory=list)
+    """The classes of this file above and below a class. They share their `self`."""
+
+
+class Elsewhere(ast.AST):
+    """Whatever code that is not followed puts into an attribute."""
 
 
 class Site(NamedTuple):
@@ -70,6 +80,8 @@ class Addition(NamedTuple):
     steps: tuple[Step, ...] = ()
     merged: bool = False
     """Whether `item` is a whole collection."""
+    within: bool = False
+    """Whether `item` is an entry that is itself changed, as by `options["f1"]["average"] = ...`."""
 
 
 def name_of(node: ast.AST) -> str | None:
@@ -104,6 +116,19 @@ class Index:
     def add(self, tree: ast.Module, cell: int | None) -> None:
         self._block(tree.body, Site(self.module, 0, (), cell))
 
+    def kept(self) -> Iterator[tuple[ast.AST, Site]]:
+        """The expressions that other files can get at: attributes, collections and returns."""
+        for scope in (self.module, *self.scopes.values()):
+            yield from scope.returns
+            for name, bindings in scope.bindings.items():
+                for site, to, _ in bindings:
+                    if isinstance(to, ast.List | ast.Tuple | ast.Dict) or (
+                        "." in name and isinstance(to, ast.expr)
+                    ):
+                        yield to, site
+            for additions in scope.additions.values():
+                yield from ((one.item, one.site) for one in additions)
+
     def _next(self) -> int:
         self._count += 1
         return self._count
@@ -127,9 +152,11 @@ class Index:
             case ast.AnnAssign(target, _, ast.expr() as value):
                 self._expression(value, site)
                 self._assign(target, value, (), site)
+                if isinstance(site.scope.node, ast.ClassDef):  # A field, as of a dataclass.
+                    site.scope.anytime[f"self.{name_of(target)}"] = [Binding(site, Elsewhere())]
             case ast.AugAssign(target, _, value):
                 self._expression(value, site)
-                self._grow(target, Addition(site, value, merged=True))
+                self._add(target, Addition(site, value, merged=True))
             case ast.Delete(targets):
                 for target in targets:
                     self._expression(target, site)
@@ -147,16 +174,30 @@ class Index:
                 self._bind(node.name, Binding(site, node))
                 self._block(node.body, self._function(node, site))
             case ast.ClassDef():
-                self._bind(node.name, Binding(site, node))
-                self.classes.append((node, site))
-                self._block(node.body, self._inside(node, site))
-            case ast.Global(names) | ast.Nonlocal(names):
-                site.scope.shared.update(names)
+                self._class(node, site)
+            case ast.Global(names):
+                site.scope.shared |= dict.fromkeys(names, self.module)
+            case ast.Nonlocal(names):
+                outer = (site.scope.parent or site).scope
+                site.scope.shared |= {name: _holder(name, outer) for name in names}
             case ast.Return(ast.expr() as value):
                 site.scope.returns.append((value, site))
                 self._expression(value, site)
             case _:
                 self._compound(node, site)
+
+    def _class(self, node: ast.ClassDef, site: Site) -> None:
+        inner = self._inside(node, site)
+        named = (base.id for base in node.bases if isinstance(base, ast.Name))
+        bound = (one.to for name in named for one in reaching(name, site, self.module)[0])
+        bases = (self.scopes[base] for base in bound if isinstance(base, ast.ClassDef))
+        above = dict.fromkeys(one for base in bases for one in (base, *base.ancestors))
+        inner.scope.ancestors = [*above][:MAX_RELATIVES]
+        for ancestor in inner.scope.ancestors:
+            ancestor.heirs.append(inner.scope)
+        self._bind(node.name, Binding(site, node))
+        self.classes.append((node, site))
+        self._block(node.body, inner)
 
     def _compound(self, node: ast.stmt, site: Site) -> None:
         match node:
@@ -223,27 +264,39 @@ class Index:
             for position, part in enumerate(target.elts):
                 self._assign(part, value if known else None, (*steps, position), site)
         elif isinstance(target, ast.Subscript) and value:
+            self._expression(target.slice, site)
             self._grow(target.value, Addition(site, value, target.slice, steps))
         elif name := name_of(target):
             self._bind(name, Binding(site, value, steps))
+        elif isinstance(target, ast.Attribute):
+            self.module.anytime[f"self.{target.attr}"] = [Binding(site, Elsewhere())]
 
     def _bind(self, name: str, binding: Binding) -> None:
-        site = binding.site
-        scope = site.scope
+        scope = binding.site.scope
         if "." in name:
-            scope = site.owner or self.module
-        elif name in scope.shared:
-            # It happens whenever the function is called, so it replaces no other binding.
-            scope, binding = self.module, binding._replace(site=self._branch(site))
-        scope.bindings[name].append(binding)
+            (binding.site.owner or self.module).bindings[name].append(binding)
+        elif scope.shared.get(name, scope) is not scope:
+            scope.shared[name].anytime[name].append(binding)
+        else:
+            scope.bindings[name].append(binding)
 
     def _grow(self, target: ast.expr, addition: Addition) -> None:
-        if name := name_of(target):
-            site = addition.site
-            scope = (site.owner or self.module) if "." in name else site.scope
-            while name not in scope.bindings and "." not in name and scope.parent:
-                scope = scope.parent.scope
-            scope.additions[name].append(addition)
+        """A change in place. It also reaches what holds the collection, and its earlier name."""
+        while isinstance(target, ast.Subscript):
+            addition = Addition(addition.site, target, target.slice, within=True)
+            target = target.value
+        for last in self._add(target, addition)[-1:]:
+            if isinstance(last.to, ast.expr) and not last.steps:
+                self._add(last.to, addition)
+
+    def _add(self, target: ast.expr, addition: Addition) -> list[Binding]:
+        """Returns the bindings that the target has had so far."""
+        if not (name := name_of(target)):
+            return []
+        site = addition.site
+        scope = (site.owner or self.module) if "." in name else _holder(name, site.scope)
+        scope.additions[name].append(addition)
+        return scope.bindings.get(name, [])
 
     def _expression(self, top: ast.AST, site: Site) -> None:
         """Most of a scan's time is spent here, so the commonest nodes are told first."""
@@ -304,20 +357,34 @@ class Index:
         inner.scope.returns.append((part, inner))
 
 
-def reaching(name: str, use: Site, module: Scope) -> tuple[list[Binding], Scope]:
-    """The bindings that a name may have where it is used, and the scope that holds them."""
+def _holder(name: str, scope: Scope) -> Scope:
+    while name not in scope.bindings and scope.parent:
+        scope = scope.parent.scope
+    return scope
+
+
+def reaching(name: str, use: Site, module: Scope) -> tuple[list[Binding], list[Addition]]:
+    """The bindings that a name may have where it is used, and what is added to it anywhere."""
     if "." in name:
-        owner = use.owner or module
-        return [*owner.bindings.get(name, ()), *owner.bindings.get(name[5:], ())], owner
+        return _of_self(name, use.owner or module, module)
     site, deferred = use, False
     while True:
         scope = site.scope
         hidden = deferred and isinstance(scope.node, ast.ClassDef)
-        if not hidden and (found := _reaching(scope.bindings.get(name, []), site, deferred)):
-            return found, scope
-        if scope.parent is None:
-            return [], scope
+        found = [] if hidden else _reaching(scope.bindings.get(name, []), site, deferred)
+        found += scope.anytime.get(name, [])[:MAX_BINDINGS]
+        if found or scope.parent is None:
+            return found, scope.additions.get(name, [])
         site, deferred = scope.parent, deferred or isinstance(scope.node, Function)
+
+
+def _of_self(name: str, owner: Scope, module: Scope) -> tuple[list[Binding], list[Addition]]:
+    bindings, additions = list[Binding](), list[Addition]()
+    for scope in (owner, *owner.ancestors, *owner.heirs[:MAX_RELATIVES]):
+        bindings += (*scope.bindings.get(name, ()), *scope.bindings.get(name[5:], ()))
+        bindings += scope.anytime.get(name, ())
+        additions += scope.additions.get(name, ())
+    return [*bindings, *module.anytime.get(name, ())], additions
 
 
 def _reaching(bindings: list[Binding], use: Site, deferred: bool) -> list[Binding]:
@@ -335,7 +402,10 @@ def _reaching(bindings: list[Binding], use: Site, deferred: bool) -> list[Bindin
             return [Binding(site, None), *reversed(found)]
         found.append(binding)
         defines = deferred and isinstance(binding.to, str | ast.ClassDef | ast.FunctionDef)
-        if (defines or not later) and use.blocks[: len(site.blocks)] == site.blocks:
+        # What a later cell defines comes too late for the cells between.
+        if ((defines and site.cell == use.cell) or not later) and use.blocks[
+            : len(site.blocks)
+        ] == site.blocks:
             break
     # The cells of a notebook need not have run in their order.
     return found[::-1] or (bindings[:1] if use.cell and use.scope.parent is None else [])

@@ -2,14 +2,18 @@
 
 import ast
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Any, TypeAlias
 
 from metricparity.auditing.scanning.scopes import (
+    Addition,
     Binding,
+    Elsewhere,
     Function,
     Index,
     Site,
@@ -22,8 +26,10 @@ MAX_DEPTH = 40
 MAX_VALUES = 200
 MAX_ENTRIES = 2_000
 MAX_WORK = 500_000
-_COPIES = ("list", "tuple", "set", "frozenset", "sorted", "dict")
-_FOREIGN_COPIES = ("copy.copy", "copy.deepcopy", "collections.OrderedDict", "torch.nn.ModuleDict")
+UNTOLD = "?"
+_SEQUENCES = ("list", "tuple", "set", "frozenset", "sorted")
+_DICTS = ("dict", "collections.OrderedDict", "torch.nn.ModuleDict")
+_COPIES = ("copy.copy", "copy.deepcopy")
 _SAME_OBJECT = ("to", "cuda", "cpu", "clone", "copy", "set_indexes")
 _CONSTANTS = {"numpy.nan": math.nan, "numpy.NaN": math.nan, "math.nan": math.nan}
 
@@ -43,7 +49,7 @@ class Unknown(Node):
 
 
 class Open(Unknown):
-    """Whatever a caller in another file passes for a parameter."""
+    """Whatever other code passes for a parameter, or puts into an attribute."""
 
 
 class Own(Node):
@@ -99,7 +105,7 @@ class Values:
         self._depth += 1
         every = list(self._values(node, site))
         found = list(dict.fromkeys(every))
-        self._spend(len(every) + sum(len(v.entries) for v in found if isinstance(v, Items)) // 10)
+        self.spend(len(every) + sum(len(v.entries) for v in found if isinstance(v, Items)) // 10)
         self._depth -= 1
         if len(found) > MAX_VALUES:
             found[MAX_VALUES:] = unknown
@@ -110,7 +116,7 @@ class Values:
         """The values with every collection opened. Metrics for several outputs nest."""
         waiting, seen = list(values)[::-1], set[Value]()
         while waiting:
-            self._spend(1)
+            self.spend(1)
             if (value := waiting.pop()) in seen:
                 continue
             seen.add(value)
@@ -119,7 +125,8 @@ class Values:
             else:
                 yield value
 
-    def _spend(self, work: int) -> None:
+    def spend(self, work: int) -> None:
+        """Raises `Tangled` once the file has taken too much."""
         self._work += work
         if self._work > MAX_WORK:
             raise Tangled
@@ -148,10 +155,13 @@ class Values:
             case ast.NamedExpr(_, value):
                 return self.of(value, site)
             case ast.Subscript(value, key) if not isinstance(key, ast.Slice):
-                keys = self.of(key, site)
-                known = keys[0].value if len(keys) == 1 and isinstance(keys[0], Constant) else None
+                known = self._known_key(key, site)
                 return (part for one in self.of(value, site) for part in _at(one, known, node))
         return self._collection(node, site)
+
+    def _known_key(self, node: ast.AST, site: Site) -> object:
+        keys = self.of(node, site)
+        return keys[0].value if len(keys) == 1 and isinstance(keys[0], Constant) else None
 
     def _collection(self, node: ast.AST, site: Site) -> Iterator[Value]:
         match node:
@@ -194,21 +204,17 @@ class Values:
         return Items(node, site, entries, keyed, exact)
 
     def _named(self, name: str, node: ast.AST, site: Site) -> Iterator[Value]:
-        bindings, scope = reaching(name, site, self._index.module)
+        bindings, additions = reaching(name, site, self._index.module)
         if not bindings:
             starred = (f"{module}.{name}" for module in reversed(self._index.stars))
             if dotted := next(filter(self._starred, starred), None):
                 yield Imported(node, site, dotted)
         bound = [v for binding in bindings for v in self._bound(binding, node, site)]
-        additions = scope.additions.get(name, ())
         added: list[tuple[object, list[Value]]] = []
         # A metric's own `update` and `add` look like those of a dict and a set.
         grows = additions and any(isinstance(value, Items | Unknown) for value in bound)
         for addition in additions[:MAX_VALUES] if grows else ():
-            values = _stepped(self.of(addition.item, addition.site), addition.steps)
-            self._spend(len(values))
-            key = addition.key.value if isinstance(addition.key, ast.Constant) else None
-            added += _entries(values) if addition.merged else [(key, values)]
+            added += self._added(addition, bound)
         for value in bound:
             if additions and isinstance(value, Items):
                 yield Items(value.node, value.site, [*value.entries, *added], value.keyed, False)
@@ -219,12 +225,25 @@ class Values:
         if added and not any(isinstance(value, Items) for value in bound):
             yield Items(node, site, added, exact=False)
 
+    def _added(self, addition: Addition, to: list[Value]) -> list[tuple[object, list[Value]]]:
+        key = addition.key.value if isinstance(addition.key, ast.Constant) else None
+        if addition.within:
+            held = [part for value in to for part in _at(value, key, addition.item)]
+            self.spend(len(held))
+            changed = any(isinstance(part, Items) for part in held)
+            return [(key, [Unknown(addition.item, addition.site)])] if changed else []
+        values = _stepped(self.of(addition.item, addition.site), addition.steps)
+        self.spend(len(values))
+        return _entries(values) if addition.merged else [(key, values)]
+
     def _bound(self, binding: Binding, node: ast.AST, site: Site) -> list[Value]:
         match binding.to:
             case str(dotted):
                 return [Imported(node, site, dotted)]
             case ast.arg(name):
                 return [*self._passed(name, binding.site), Open(node, site)]
+            case Elsewhere():
+                return [Open(node, site)]
             case ast.expr() as value:
                 return _stepped(self.of(value, binding.site), binding.steps)
             case ast.AST() as definition:
@@ -278,10 +297,14 @@ class Values:
         for callee in self.of(node.func, site):
             builtin = getattr(node.func, "id", "") if isinstance(callee, Unknown) else ""
             name = callee.name if isinstance(callee, Imported) else builtin
-            if name in (*_COPIES, *_FOREIGN_COPIES):
-                yield from self._copied(node, site)
+            if name in (*_SEQUENCES, *_DICTS, *_COPIES):
+                yield from self._copied(node, site, name)
             elif name in ("range", "numpy.arange"):
                 yield self._range(node, site)
+            elif name in ("zip", "enumerate"):
+                yield self._zipped(node, site, counted=name == "enumerate")
+            elif name == "getattr" and len(node.args) >= 2:
+                yield from self._looked_up(node, site)
             elif isinstance(callee, Imported):
                 yield Made(node, site, callee.name)
             elif isinstance(callee, Own) and isinstance(callee.node, ast.ClassDef):
@@ -299,15 +322,35 @@ class Values:
         if node.keywords or len(given) not in (1, 2) or len(ends) < len(given) or not whole:
             return Unknown(node, site)
         numbers = [ast.copy_location(ast.Constant(number), node) for number in range(*ends)]
-        self._spend(len(numbers))
+        self.spend(len(numbers))
         return Items(node, site, [(None, [Constant(number, site)]) for number in numbers])
 
-    def _copied(self, node: ast.Call, site: Site) -> list[Value]:
+    def _zipped(self, node: ast.Call, site: Site, counted: bool) -> Value:
+        if any(isinstance(argument, ast.Starred) for argument in node.args):
+            return Unknown(node, site)
+        columns = [_stepped(self.of(argument, site), ("each",)) for argument in node.args]
+        if counted:
+            columns = [[Unknown(node, site)], *columns[:1]]
+        row = Items(node, site, [(None, column) for column in columns])
+        return Items(node, site, [(None, [row])], exact=False)
+
+    def _looked_up(self, node: ast.Call, site: Site) -> Iterator[Value]:
+        """A name that the file does not tell stands as `UNTOLD`."""
+        for owner, name in product(*(self.of(argument, site) for argument in node.args[:2])):
+            told = name.value if isinstance(name, Constant) else UNTOLD
+            self.spend(1)
+            if isinstance(owner, Imported):
+                yield Imported(node, site, f"{owner.name}.{told}")
+            else:
+                yield Unknown(node, site)
+
+    def _copied(self, node: ast.Call, site: Site, name: str) -> list[Value]:
+        keyed = name not in _SEQUENCES
         if node.args and not node.keywords:
-            return self.of(node.args[0], site)
+            copies = self.of(node.args[0], site)
+            return copies if name in _COPIES else [*map(_as_dict if keyed else _iterated, copies)]
         parts = [(None, argument, True) for argument in node.args]
         named = [(ast.Constant(k.arg), k.value, k.arg is None) for k in node.keywords]
-        keyed = getattr(node.func, "id", "dict") not in _COPIES[:-1]
         return [self._items(node, site, [*parts, *named], keyed)]
 
     def _method(
@@ -318,11 +361,22 @@ class Values:
         elif isinstance(owner, Made):
             yield Made(owner.node, owner.site, owner.callee, -1)
         elif method == "values":
-            yield Items(node, site, [(None, values) for _, values in owner.entries])
+            yield Items(
+                node, site, [(None, values) for _, values in owner.entries], exact=owner.exact
+            )
+        elif method == "keys":
+            yield _iterated(owner)
         elif method == "items":
-            key: list[Value] = [Unknown(node, site)]
-            pairs = (Items(node, site, [(None, key), (None, held)]) for _, held in owner.entries)
+            pairs = (
+                Items(node, site, [(None, [_key(key, owner)]), (None, held)])
+                for key, held in owner.entries
+            )
             yield Items(node, site, [(None, [pair]) for pair in pairs])
+        elif method == "get" and node.args:
+            wanted = self._known_key(node.args[0], site)
+            yield from _at(owner, wanted, node)
+            if wanted is None or not (owner.exact and wanted in dict(owner.entries)):
+                yield from self.of(node.args[1], site) if node.args[1:] else [Open(node, site)]
         else:
             yield Unknown(node, site)
 
@@ -350,17 +404,32 @@ def _at(value: Value, key: object, node: ast.AST) -> list[Value]:
     return [one for _, values in entries for one in values]
 
 
+def _key(key: object, of: Items) -> Value:
+    if not isinstance(key, int | str):
+        return Unknown(of.node, of.site)
+    return Constant(ast.copy_location(ast.Constant(key), of.node), of.site)
+
+
+def _iterated(value: Value) -> Value:
+    """A loop over a dict gets its keys."""
+    if not (isinstance(value, Items) and value.keyed):
+        return value
+    keys: list[tuple[object, list[Value]]] = [(None, [_key(k, value)]) for k, _ in value.entries]
+    return Items(value.node, value.site, keys, exact=value.exact)
+
+
+def _as_dict(value: Value) -> Value:
+    """Of a list of pairs, the second of each. Their keys are not kept."""
+    if not isinstance(value, Items) or value.keyed:
+        return value
+    return Items(value.node, value.site, [(None, _stepped([value], ("each", 1)))], True, False)
+
+
 def _stepped(values: list[Value], steps: tuple[Step, ...]) -> list[Value]:
     for step in steps:
         key = None if step == "each" else step
         values = [
-            part
-            for value in values[:MAX_VALUES]
-            for part in (
-                [Unknown(value.node, value.site)]
-                if isinstance(value, Items) and value.keyed
-                else _at(value, key, value.node)
-            )
+            part for one in values[:MAX_VALUES] for part in _at(_iterated(one), key, one.node)
         ]
     return values
 
@@ -378,7 +447,7 @@ def plain(value: Value, depth: int = 0) -> Any:
         return value.value
     if isinstance(value, Imported) and value.name in _CONSTANTS:
         return _CONSTANTS[value.name]
-    if isinstance(value, Imported) and value.name.partition(".")[0] in ("numpy", "tensorflow"):
+    if isinstance(value, Imported) and re.fullmatch(r"(numpy|tensorflow)\.[\w.]+", value.name):
         return value.name.rpartition(".")[2]  # A dtype.
     exact = isinstance(value, Items) and value.exact and depth < 2
     if exact and isinstance(value, Items) and all(len(held) == 1 for _, held in value.entries):
