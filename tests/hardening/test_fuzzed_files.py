@@ -73,15 +73,20 @@ TABLES = {
     "p.tsv": "label\tp_cat\tp_dog\ncat\t0.8\t0.2\ndog\t0.3\t0.7\n",
     "q.csv": 'Results\n\ny_true;y_pred\n1,5;1,25\n"2,5";3\n',
     "r.csv": 'label,probs\n1,"[0.1, 0.9]"\n0,"[0.8, 0.2]"\n',
+    "p.txt": '"truth" ".pred_class" ".pred_a" ".pred_b"\n7 "a" "a" 0.9 0.1\n"2" "b" "b" 0.2 0.8\n',
+    "s.csv": 'y,pred,probs\na,a,"[np.float32(0.9), 0.1]"\nb,b,"tensor([0.2, 0.8])"\n',
+    "q.json": '{"columns": ["y", "pred", "score"], "data": [[1, 1, 0.9], [0, 0, 0.2]]}',
     "p.jsonl": '{"label": 1, "probs": [0.1, 0.9]}\n{"label": 0, "probs": [0.8, 0.2]}\n',
     "p.json": '{"y_true": [1, 0, 2], "y_pred": [1, 1, 2]}',
 }
 
 
-def scored(path):
+def scored(path, true_file=None):
     question = Question.of(Settings(lib=["reference"]), (), {}, None, (), ())
     with suppress(InputError):
-        return CaseMaker(data_from(path, None, None, DataFlags()), question).cases()
+        return CaseMaker(
+            data_from(path, None, None, DataFlags(true_file=true_file)), question
+        ).cases()
     return []
 
 
@@ -95,6 +100,20 @@ def test_damaged_tables_of_text(tmp_path):
         )
         read += bool(scored(tmp_path / name))
     assert ROUNDS / 10 < read < ROUNDS * 0.9
+
+
+def test_damaged_pairs_of_tables(tmp_path):
+    chance, read = random.Random(0), 0
+    texts = {
+        tmp_path / "p.csv": ",file,pred\n0,val/a.jpg,1\n1,val/b.jpg,0\n2,val/c.jpg,1\n",
+        tmp_path / "t.csv": "id,image,label\n1,c,1\n2,a,0\n3,b,0\n",
+    }
+    for _ in range(ROUNDS // 3):
+        victim = chance.choice(list(texts))
+        for path, text in texts.items():
+            path.write_bytes(damaged(text, chance) if path == victim else text.encode())
+        read += bool(scored(*texts))
+    assert ROUNDS / 30 < read < ROUNDS * 0.3
 
 
 @pytest.mark.parametrize("name", ["p.npz", "p.npy", "p.parquet", "p.xlsx"])
