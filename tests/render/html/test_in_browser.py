@@ -249,3 +249,18 @@ def test_a_check_shows_what_changed_and_what_was_lost(visit, record, write):
     expect(cell(page, PRECISION, "mindspore")).to_have_text("0.8333 unchanged")
     cell(page, "r2/small-targets", "scikit-learn").click()
     expect(page.get_by_role("dialog")).to_contain_text("the case no longer exists")
+
+
+def test_one_metric_gets_one_row_of_heat_and_several_highlights(visit):
+    page = visit(metricparity.run(lib=["sklearn", "mindspore"], metric="f1").to_html())
+    assert page.locator("#heat-table tbody th").all_inner_texts() == ["f1"]
+    assert page.locator("#highlights-list li").count() > 1
+
+
+def test_a_long_value_leaves_room_for_the_number_it_replaces(visit):
+    labels = list(range(30))
+    scores = [[0.9 * (c == label // 3 * 3) for c in labels] for label in labels]
+    record = metricparity.compare(labels, scores, "precision", source="tf", to="mindspore")
+    before = visit(record.to_html(), viewport=PHONE).locator("#highlights-list .numbers > span")
+    assert before.inner_text() == "0.3333"
+    assert before.evaluate("(each) => each.scrollWidth <= each.clientWidth")

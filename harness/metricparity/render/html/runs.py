@@ -131,14 +131,15 @@ def _plausible_gap(view: CaseView, result: Result) -> float:
 
 
 def _highlights(views: Sequence[CaseView]) -> Iterator[Highlight]:
-    """Every failure, then the largest differences, each in another metric for other reasons."""
+    """Every failure, then the largest differences, each for other reasons, spread over metrics."""
     seen: set[str] = set()
+    several = len({view.case.metric for view in views}) > 1
     for view in views:
         if view.troubles:
             yield _highlight(view, view.troubles[0].result)
         elif apart := _apart(view):
             largest = max(apart, key=lambda result: _plausible_gap(view, result))
-            about = {view.case.metric, *panels.moved_by(largest.steps)}
+            about = {view.case.metric if several else view.case.id, *panels.moved_by(largest.steps)}
             if seen.isdisjoint(about):
                 seen |= about
                 yield _highlight(view, largest)

@@ -80,6 +80,7 @@ function heatRow({ metric, cells }) {
 
 function drawHeat(all) {
   const { whole, metrics } = sheet.heat;
+  const shown = all ? metrics : metrics.slice(0, METRICS_AT_FIRST);
   const footing = ([name, texts]) =>
     el(
       "tr",
@@ -90,7 +91,7 @@ function drawHeat(all) {
   putGrid(
     byId("heat-table"),
     heatHead(),
-    el("tbody", {}, [whole, ...(all ? metrics : metrics.slice(0, METRICS_AT_FIRST))].map(heatRow)),
+    el("tbody", {}, (metrics.length === 1 ? shown : [whole, ...shown]).map(heatRow)),
     el("tfoot", {}, Object.entries(sheet.footings).map(footing)),
   );
   const more = byId("heat-more");
@@ -144,6 +145,7 @@ function startOverview() {
       .filter(([tone]) => used.has(tone))
       .map(([tone, word]) => el("li", {}, el("span", { class: tone }, toneIcon(tone)), word)),
   );
+  byId("heat").classList.toggle("one-row", sheet.heat.metrics.length === 1);
   byId("heat").style.setProperty("--columns", sheet.columns.length);
   arrowKeys(byId("heat-table"));
   drawHeat(false);
