@@ -188,3 +188,17 @@ def test_the_schema_accepts_the_corpus_and_refuses_a_typo():
 
 def test_the_committed_schema_is_current():
     assert json.loads((ROOT / "docs/case.schema.json").read_text()) == _as_json(json_schema())
+
+
+@pytest.mark.parametrize(
+    ("keys", "advice"),
+    [
+        ("metric: f1, average: macro", "Put it under the key `conventions`"),
+        ("metric: f1, weights: [1]", "`sample_weight`"),
+        ("metric: mean_squared_error", "Did you mean 'mse'"),
+    ],
+)
+def test_a_librarys_habits_are_met_with_advice(write, keys, advice):
+    with pytest.raises(InputError, match=advice) as raised:
+        read_cases([write(f"cases: [{{id: a, y_true: [1], y_pred: [1], {keys}}}]")])
+    assert len(raised.value.problems) == 1

@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import signal
@@ -49,6 +50,37 @@ def test_fail_on_and_out(cli, tmp_path):
     assert (tmp_path / "reports/matrix.md").read_text().startswith("# metricparity report")
 
 
+def test_a_terminal_is_told_where_the_report_went(tmp_path):
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "metricparity", *ONE, "--out", "matrix.html"]
+    subprocess.run(command, cwd=tmp_path, stderr=terminal, check=True)
+    os.close(terminal)
+    with os.fdopen(screen, "rb", buffering=0) as shown:
+        assert any(b"Wrote matrix.html" in line for line in shown)
+
+
+def test_a_long_report_ends_on_its_summary(cli):
+    lines = cli("run", "--lib", "sklearn", "--metric", "f1,precision,recall").stdout.splitlines()
+    assert lines[1].startswith("scikit-learn")
+    assert lines[1] in lines[-10:]
+    assert "only with --fail-on" in lines[-2]
+    cases = {line.split("/")[0] for line in lines if line.endswith("  reference")}
+    assert cases == {"f1", "precision", "recall"}
+    assert "summary again" not in cli(*ONE, "--no-detail").stdout
+
+
+def test_report_writes_sarif_of_an_audit_only(cli, write, tmp_path):
+    write("from sklearn.metrics import f1_score\nf1_score(a, b)", "train.py")
+    cli("audit", "train.py", "--to", "sklearn", "--out", "audit.json")
+    printed = cli("report", "audit.json", "--format", "sarif").stdout
+    assert json.loads(printed)["version"] == "2.1.0"
+    cli("report", "audit.json", "--out", "audit.sarif.gz")
+    assert gzip.decompress((tmp_path / "audit.sarif.gz").read_bytes()).decode() == printed
+    cli(*ONE, "--out", "run.json")
+    refused = cli("report", "run.json", "--format", "sarif")
+    assert (refused.returncode, "is for an audit" in refused.stderr) == (2, True)
+
+
 def test_settings_come_from_pyproject(cli, write):
     write("cases: [{id: mine, metric: recall, y_true: [1], y_pred: [0.4]}]")
     write(
@@ -57,6 +89,7 @@ def test_settings_come_from_pyproject(cli, write):
     )
     done = cli("run")
     assert (done.returncode, "mine" in done.stdout, "tensorflow" in done.stdout) == (1, True, False)
+    assert cli("list", "cases").stdout == "mine\n"
     write("[tool.metricparity]\nlibs = []", "pyproject.toml")
     assert "Did you mean 'lib'?" in cli("run").stderr
 
@@ -72,6 +105,10 @@ def test_settings_come_from_pyproject(cli, write):
         (["run", "--lib", "mindspor"], "Did you mean 'mindspore'?"),
         (["run", "--fail-on", "differ"], "Did you mean 'differs'?"),
         (["run", "--tag", "weight"], "Did you mean 'weights'?"),
+        (["run", "--case", "f1"], "give 'f1/*'"),
+        (["run", "--metric", "mae,f1_score"], "Did you mean 'f1', as computed by"),
+        (["hunt", "--metric", "average_precision"], "Did you mean 'pr_auc'"),
+        (["list", "--metric", "zzz"], "`metricparity list` has them all"),
         (["run", "--timeout", "0"], "timeout: input should be greater than 0"),
         (["run", "--out", "."], "cannot be written"),
         (["run", ".", "--out", "cases.yaml"], "is an input"),

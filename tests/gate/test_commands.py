@@ -72,7 +72,7 @@ def test_shards_merge_into_the_whole_run_and_none_may_be_missing(cli, write, run
     ("arguments", "message"),
     [
         (["check", "--baseline", "absent.json"], "--update"),
-        (["check", "--baseline", "cases.yaml", "--update"], "stops being JSON"),
+        (["check", "--baseline", "cases.yaml", "--update"], "neither a run record nor"),
         (["check", "--baseline", "b.json", "--update", "--out", "b.json"], "is an input"),
         (["bisect", "--lib", "sklearn", "--old", "1.4", "--new", "1.3"], "an earlier release"),
         (["bisect", "--lib", "tf", "--package", "kras", "--old", "1", "--new", "2"], "'keras'?"),

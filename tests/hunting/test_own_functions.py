@@ -155,6 +155,7 @@ def test_identify_names_the_conventions(function, metric, changes):
 def test_identify_sees_swapped_arguments_and_another_metric():
     assert identified("precision_swapped", "precision").swapped
     assert identified("rmse_of_absolutes", "rmse").metric == "mae"
+    assert identified("right_f1", "recall").metric == "f1"
 
 
 def test_identify_says_what_it_could_not_determine():

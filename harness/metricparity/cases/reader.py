@@ -11,6 +11,7 @@ from metricparity.cases import yamlfile
 from metricparity.cases.calls import read_calls
 from metricparity.cases.case import Case, Raises
 from metricparity.cases.expected import read_expected
+from metricparity.cases.naming import metric_named
 from metricparity.cases.problems import BadCases, Problem, Problems
 from metricparity.cases.schema import DTYPES, FLOAT_DTYPES, FORMAT, CaseSpec, FileSpec
 from metricparity.cases.yamlfile import Lined
@@ -28,6 +29,7 @@ from metricparity.reference.stating import objections
 _SUFFIXES = (".yaml", ".yml")
 _TABLES = (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx", ".npy", ".npz")
 _SIDES = ("y_true", "y_pred")
+_CONVENTIONS = {name for metric in METRICS.values() for name in metric.by_name}
 
 
 def bundled_corpus() -> Path:
@@ -105,6 +107,9 @@ def _document_entries(document: Lined, problems: Problems) -> Iterator[Lined]:
 
 
 def _read_case(entry: Lined, problems: Problems, homes: dict[str, str]) -> Case | None:
+    for key in _CONVENTIONS.intersection(entry).difference(CaseSpec.model_fields):
+        problems.note(InputError(_misplaced(key), key), entry)
+        del entry[key]
     if (spec := problems.validated(CaseSpec, entry, "a case")) is None:
         return None
     if spec.id in homes:
@@ -117,7 +122,7 @@ def _read_case(entry: Lined, problems: Problems, homes: dict[str, str]) -> Case 
         if isinstance(expected, Raises):
             raise InputError("`raises` belongs to a call: the reference never raises.", "expected")
     with problems.caught(entry):
-        metric = METRICS[choose(spec.metric, METRICS, "metric", "metric")]
+        metric = metric_named(spec.metric)
     within = (next((v for k, v in entry.items() if str(k).lower() == "conventions"), None), entry)
     stated = _conventions(metric, spec, problems, within) if metric else {}
     arrays = _arrays(spec, metric, entry, problems)
@@ -151,6 +156,12 @@ def _read_case(entry: Lined, problems: Problems, homes: dict[str, str]) -> Case 
             raise InputError("these conventions give only bounds, not one value.", "conventions")
         return case
     return None
+
+
+def _misplaced(convention: str) -> str:
+    if convention == "weights":
+        return "the rows' weights go under the key `sample_weight`."
+    return f"{convention} is a convention. Put it under the key `conventions`."
 
 
 def _conventions(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from metricparity.cases.case import Case
+from metricparity.cases.naming import metric_named
 from metricparity.errors import InputError, choose, quoted, suggestion
-from metricparity.reference.metrics import METRICS
 
 
 def select(
@@ -17,11 +17,13 @@ def select(
     """The cases that match one of the ids (or patterns), one of the tags and one of the metrics."""
     for pattern in ids:
         if not any(_has_id(case, pattern) for case in cases):
+            group = any(_has_id(case, f"{pattern}/*") for case in cases)
             hint = suggestion(pattern, (case.id for case in cases))
+            hint = f"For all that start so, give '{pattern}/*'." if group else hint
             raise InputError(f"no case has the id {quoted(pattern)}. {hint}")
     known_tags = sorted({tag for case in cases for tag in case.tags})
     wanted_tags = {choose(tag, known_tags, "tag") for tag in tags}
-    wanted_metrics = {choose(metric, METRICS, "metric") for metric in metrics}
+    wanted_metrics = {metric_named(metric).name for metric in metrics}
     chosen = [
         case
         for case in cases

@@ -1,6 +1,5 @@
 """`metricparity bisect`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,10 +14,7 @@ def command(
     ],
     old: Annotated[str, typer.Option(metavar="VERSION", help="The release to start at.")],
     new: Annotated[str, typer.Option(metavar="VERSION", help="The release to end at.")],
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[CASEFILE]...", help="Case files. Default: the bundled corpus."),
-    ] = None,
+    paths: options.Paths = None,
     every: Annotated[
         bool, typer.Option("--every", help="Run all releases, as a value can change back.")
     ] = False,

@@ -13,8 +13,9 @@ app = typer.Typer(
     rich_markup_mode=None, help="List, install and remove the libraries' environments."
 )
 
-Names = Annotated[
-    list[str] | None, typer.Argument(metavar="[LIB]...", help="NAME or NAME==VERSION.")
+Names = Annotated[list[str] | None, typer.Argument(metavar="LIB", help="NAME or NAME==VERSION.")]
+MoreNames = Annotated[
+    list[str] | None, typer.Option("--lib", metavar="LIB", help="The same, as an option. Repeats.")
 ]
 
 
@@ -52,8 +53,8 @@ def show(form: options.Listing = ListFormat.TERMINAL) -> None:
 
 
 @app.command()
-def install(names: Names = None, lib: options.Libraries = None) -> None:
-    """Install environments ahead of a run. Default: the four usual libraries."""
+def install(names: Names = None, lib: MoreNames = None) -> None:
+    """Install environments ahead of a run. Default: all libraries but torchmetrics."""
     from concurrent.futures import ThreadPoolExecutor
     from functools import partial
 
@@ -88,7 +89,7 @@ def install(names: Names = None, lib: options.Libraries = None) -> None:
 @app.command()
 def remove(
     names: Names = None,
-    lib: options.Libraries = None,
+    lib: MoreNames = None,
     everything: Annotated[bool, typer.Option("--all", help="Remove every environment.")] = False,
 ) -> None:
     """Remove environments. NAME alone means its default version."""
@@ -104,6 +105,8 @@ def remove(
     if everything == bool(named):
         raise InputError("name the environments to remove, or give --all.")
     doomed = [name if name in present else parse_library(name).id for name in named] or present
+    if not doomed:
+        print("No environment is installed.")
     for name in doomed:
         if name not in present:
             raise InputError(f"{name} is not installed. {suggestion(name, present)}")

@@ -20,7 +20,7 @@ class Subject(StrEnum):
 
 def command(
     subject: Annotated[
-        Subject, typer.Argument(case_sensitive=False, help="What to list.")
+        Subject, typer.Argument(metavar="SUBJECT", case_sensitive=False, help="What to list.")
     ] = Subject.METRICS,
     paths: options.Paths = None,
     metric: options.Metrics = None,
@@ -35,19 +35,19 @@ def command(
     from metricparity.cases.schema import json_schema
     from metricparity.cases.selection import select
     from metricparity.cli import output
-    from metricparity.errors import InputError, choose
+    from metricparity.errors import InputError
     from metricparity.reference.metrics import METRICS
     from metricparity.render import catalogue
+    from metricparity.running.settings import Settings
 
     if (paths or tag) and subject is not Subject.CASES:
         raise InputError("PATH and --tag go with `list cases` only.")
     if subject is Subject.SCHEMA:
         return output.emit_json(json_schema())
-    metrics = [METRICS[choose(name, METRICS, "metric")] for name in metric or METRICS]
+    metrics = [METRICS[name] for name in metric or sorted(METRICS)]
     if subject is Subject.CASES:
-        entries = catalogue.cases(
-            select(read_cases(paths or [bundled_corpus()]), (), tag or (), metric or ())
-        )
+        every_case = read_cases(Settings.load(paths=paths).paths or [bundled_corpus()])
+        entries = catalogue.cases(select(every_case, (), tag or (), metric or ()))
     else:
         entries = getattr(catalogue, subject.value)(metrics)
     if form is ListFormat.JSON:

@@ -29,9 +29,17 @@ class ListFormat(StrEnum):
     JSON = "json"
 
 
+def _metric_names(given: list[str] | None) -> list[str] | None:
+    if not given:
+        return None
+    from metricparity.cases.naming import metric_named
+
+    return [metric_named(name.strip()).name for text in given for name in text.split(",")]
+
+
 Paths = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[PATH]...", help="Case files or folders. Default: the bundled corpus."),
+    typer.Argument(metavar="PATH", help="Case files or folders. Default: the bundled corpus."),
 ]
 Libraries = Annotated[
     list[str] | None,
@@ -39,7 +47,7 @@ Libraries = Annotated[
         "--lib",
         metavar="LIB",
         help="NAME, NAME==VERSION, NAME@PYTHON, or your own module:function. Repeats. "
-        "Default: tensorflow, mindspore, scikit-learn and evaluate.",
+        "Default: tensorflow, mindspore, scikit-learn and evaluate, but not torchmetrics.",
     ),
 ]
 CaseIds = Annotated[
@@ -51,11 +59,27 @@ Tags = Annotated[
     typer.Option("--tag", metavar="TAG", help="Only cases with this tag. Repeats."),
 ]
 Metrics = Annotated[
-    list[str] | None, typer.Option("--metric", metavar="NAME", help="Only this metric. Repeats.")
+    list[str] | None,
+    typer.Option(
+        "--metric",
+        metavar="NAME",
+        callback=_metric_names,
+        help="Only this metric. Repeats, or takes a,b.",
+    ),
 ]
 Assignments = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Set a convention. Repeats."),
+    typer.Option(
+        "--set", metavar="KEY=VALUE", help="Set a convention, such as average=macro. Repeats."
+    ),
+]
+OwnConventions = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="A convention that your --lib module:function follows. Repeats.",
+    ),
 ]
 Task = Annotated[
     str | None,

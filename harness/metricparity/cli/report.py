@@ -11,7 +11,7 @@ from metricparity.cli import options
 def command(
     runs: Annotated[
         list[Path],
-        typer.Argument(metavar="RUN.json...", help="Saved run records. They may be gzipped."),
+        typer.Argument(metavar="RUN.json", help="Saved run records, or one audit. May be gzipped."),
     ],
     baseline: Annotated[
         Path | None,
@@ -20,7 +20,14 @@ def command(
     detail: Annotated[
         bool, typer.Option("--detail", help="Show each case's inputs, reasons and code.")
     ] = False,
-    form: options.Report = None,
+    form: Annotated[
+        options.AuditFormat | None,
+        typer.Option(
+            "--format",
+            case_sensitive=False,
+            help="Default: terminal, or what --out's ending says. sarif is for an audit.",
+        ),
+    ] = None,
     out: options.Out = None,
     fail_on: options.FailOn = None,
 ) -> None:

@@ -14,7 +14,7 @@ def command(
     case: options.CaseIds = None,
     tag: options.Tags = None,
     metric: options.Metrics = None,
-    assignments: options.Assignments = None,
+    assignments: options.OwnConventions = None,
     shard: options.Shard = None,
     detail: Annotated[
         bool | None,

@@ -10,6 +10,7 @@ from rich.text import Text
 from metricparity.audit_record import Audit
 from metricparity.cli import output
 from metricparity.cli.options import AuditFormat, ReportFormat
+from metricparity.errors import InputError
 from metricparity.record import RunRecord
 from metricparity.render.overview import Overview
 from metricparity.render.reports import report_of
@@ -31,8 +32,11 @@ _BY_ENDING = {
 
 def format_for(form: ReportFormat | None, out: Path | None) -> ReportFormat:
     """The stated format, or else the one that the file's ending names."""
-    ending = Path(out.name.lower().removesuffix(".gz")).suffix if out else ""
-    return form or _BY_ENDING.get(ending, ReportFormat.TERMINAL)
+    return form or _BY_ENDING.get(_ending(out), ReportFormat.TERMINAL)
+
+
+def _ending(out: Path | None) -> str:
+    return Path(out.name.lower().removesuffix(".gz")).suffix if out else ""
 
 
 def show(
@@ -43,7 +47,7 @@ def show(
     detail: bool = False,
 ) -> int:
     """Writes the report to `out` or stdout, and the job summary. Returns the exit code."""
-    if isinstance(record, Audit) and not form and out and out.suffix.lower() == ".sarif":
+    if isinstance(record, Audit) and not form and _ending(out) == ".sarif":
         form = AuditFormat.SARIF
     form, report = form or format_for(None, out), report_of(record, fail_on, detail)
     formats: dict[str, Callable[[], str | Text]] = {
@@ -55,7 +59,11 @@ def show(
     }
     if isinstance(record, Audit):
         formats[AuditFormat.SARIF] = lambda: sarif(record)
+    if form not in formats:
+        raise InputError(f"--format {form} is for an audit, and this is a run.")
     output.emit(formats[form](), out)
+    if out and sys.stderr.isatty():
+        print(harmless(f"Wrote {out}"), file=sys.stderr)
     add_to_job_summary(report.markdown)
     if out or form != ReportFormat.TERMINAL:
         for title, reason in Overview(record).unavailable:

@@ -112,18 +112,24 @@ def _document(path: Path) -> dict[str, Any]:
         raise InputError(
             f"{path} holds more than {MAX_BYTES // 10**6} MB. Run fewer cases at once."
         )
+    foreign = InputError(
+        f"{path} is neither a run record nor a baseline of metricparity. Those are JSON, from "
+        "`run --format json` and `check --update`."
+    )
     too_deep = InputError(f"{path} is nested more than {MAX_DEPTH} deep. {_RESTORE}")
     try:
         document = json.loads(content)
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
+        if content.strip() and not content.lstrip().startswith(b"{"):
+            raise foreign from None
         where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise InputError(
             f"{path} is truncated or damaged: it stops being JSON{where}. {_RESTORE}"
         ) from None
     if not isinstance(document, dict) or "format" not in document:
-        raise InputError(f"{path} is neither a run record nor a baseline of metricparity.")
+        raise foreign
     level: list[Any] = [document]
     for _ in range(MAX_DEPTH):
         parts = (each.values() if isinstance(each, dict) else each for each in level)

@@ -117,6 +117,8 @@ class Fingerprinter:
         """The same metric with its arguments exchanged, or another metric."""
         own = self._claim.metric
         kin = [m for m in METRICS.values() if m is not own and m.takes.tasks[0] in own.takes.tasks]
+        # Its own family first: who wrote F1 for recall should hear of f1, not of the equal dice.
+        kin.sort(key=lambda metric: metric.function.__module__ != own.function.__module__)
         for metric, swapped in [(own, True), *((metric, False) for metric in kin)]:
             for form in forms:
                 guess = _Guess(form, metric, {}, swapped)

@@ -7,9 +7,10 @@ from pathlib import Path
 from metricparity.adapters.own_function import Claim
 from metricparity.cases.assignments import stated_for
 from metricparity.cases.case import Case
+from metricparity.cases.naming import metric_named
 from metricparity.cases.reader import read_cases
 from metricparity.cases.selection import select
-from metricparity.errors import InputError, choose
+from metricparity.errors import InputError
 from metricparity.hunting.domain import asked_forms
 from metricparity.identifying.calls import Libraries
 from metricparity.identifying.function import Fingerprinter
@@ -17,7 +18,6 @@ from metricparity.identifying.number import Published, identify_number
 from metricparity.identifying.report import FunctionReport, NumberReport
 from metricparity.model.arrays import Given
 from metricparity.model.definition import Metric
-from metricparity.reference.metrics import METRICS
 from metricparity.reference.stating import objections
 from metricparity.running.session import Session, open_session
 from metricparity.running.settings import Settings
@@ -116,7 +116,7 @@ def _case(metric: Metric, given: Given, assigned: Mapping[str, object]) -> Case:
 def _metric(name: str | None) -> Metric:
     if name is None:
         raise InputError("say which metric it is meant to be, with --metric.")
-    return METRICS[choose(name, METRICS, "metric")]
+    return metric_named(name)
 
 
 def _require_all(session: Session) -> None:

@@ -32,7 +32,7 @@ def function_text(report: FunctionReport, width: int) -> Text:
     page.blank()
     page.wrapped(report.signature, 4, hanging=4)
     page.blank()
-    page.wrapped(f"Beside the defaults: {_changes(report.changes)}.", hanging=4)
+    page.wrapped(f"Against the defaults: {_changes(report.changes)}.", hanging=4)
     answered = report.probes - report.raised
     page.wrapped(f"It fits {answered - report.misses} of {answered} probes.")
     for name, others in report.undetermined.items():
@@ -56,7 +56,8 @@ def number_text(report: NumberReport, width: int) -> Text:
     page.wrapped(f"{fit} of {report.metric} {verb} {report.value}.", style="bold")
     page.wrapped(
         f"Read as: {report.reading}. The default gives {values.shown(report.default_value)}. "
-        f"Tried: {report.tried:,} definitions, up to {report.depth} changes from it.",
+        f"Tried: {values.counted(report.tried, 'definition')}, up to "
+        f"{values.counted(report.depth, 'change')} from it.",
         style="dim",
     )
     for note in report.notes:
@@ -69,9 +70,7 @@ def number_text(report: NumberReport, width: int) -> Text:
         page.blank()
         page.wrapped(f"And {count - _SHOWN} more, in --format json. More digits would narrow them.")
     page.blank()
-    page.wrapped(
-        f"Calls that give it from these inputs as they are{_basis(report.calls)}:", style="bold"
-    )
+    page.wrapped(f"Calls that give it with no further steps{_basis(report.calls)}:", style="bold")
     _calls(page, report.calls, 4)
     return page.text
 
@@ -87,7 +86,7 @@ def _basis(calls: Sequence[LibraryCall]) -> str:
 
 def _calls(page: Page, calls: Sequence[LibraryCall], indent: int) -> None:
     for call in calls:
-        steps = f", with: {', '.join(call.recipe)}" if call.recipe else ""
+        steps = f", with the steps: {', '.join(call.recipe)}" if call.recipe else ""
         ran = "" if call.value is None else values.shown(call.value)
         trouble = "" if call.verdict in (None, "agrees", "differs") else f"  {call.verdict}"
         if ran or trouble:
@@ -95,7 +94,7 @@ def _calls(page: Page, calls: Sequence[LibraryCall], indent: int) -> None:
         else:
             page.wrapped(f"{call.library} {call.label}{steps}", indent, hanging=4)
     if not calls:
-        page.wrapped("none", indent)
+        page.wrapped("No library call is known.", indent)
 
 
 def _example(page: Page, heading: str, example: Counterexample | None) -> None:

@@ -22,7 +22,7 @@ class Entry:
 def as_text(entries: Sequence[Entry], width: int) -> Text:
     page = Page(width)
     for entry in entries:
-        page.wrapped(entry.heading, style="bold")
+        page.wrapped(entry.heading, style="bold", hanging=8)
         for line in filter(None, entry.lines):
             page.wrapped(line, 4, hanging=4)
     return page.text
@@ -61,8 +61,8 @@ def _convention(convention: Convention, used_by: list[str]) -> Entry:
     open_values = convention.open_values.description if convention.open_values else None
     lines = [
         convention.summary,
-        *(f"{value}: {sentence}" for value, sentence in values.items()),
-        f"{'or' if values else 'takes'} {open_values}" if open_values else "",
+        *(f"- {value}: {sentence}" for value, sentence in values.items()),
+        f"{'- or' if values else 'takes'} {open_values}" if open_values else "",
         f"default: {default}",
         convention.applies_to and f"applies to: {convention.applies_to}",
         f"metrics: {', '.join(used_by)}",

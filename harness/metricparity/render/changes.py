@@ -68,7 +68,8 @@ def _outcome(pinned: Pinned | None, digits: int) -> str:
 def closing_line(checked: Checked) -> str:
     counts = Counter(word_for(change.kind) for change in checked.changes)
     tally = ", ".join(
-        f"{n} {kind}" for kind, n in {**counts, "unchanged": checked.unchanged}.items()
+        values.counted(n, kind) if kind.endswith("defect") else f"{n:,} {kind}"
+        for kind, n in {**counts, "unchanged": checked.unchanged}.items()
     )
     return f"{'Failed' if checked.red else 'Passed'}: {tally}."
 

@@ -8,7 +8,8 @@ from metricparity.render.overview import Overview, Tally
 
 def legend(tallies: list[Tally]) -> str:
     lucky = sum(tally.lucky for tally in tallies)
-    note = f" Of those that agree, {lucky} do so on these inputs only (latent)." if lucky else ""
+    note = f" Of those that agree, {lucky} {'does' if lucky == 1 else 'do'} so on these inputs only"
+    note = f"{note} (latent)." if lucky else ""
     return (
         f"The counts are direct calls, as someone porting code writes them.{note} Aligned: the "
         "cases where a recipe gave the case's value, of those the library has an API for."

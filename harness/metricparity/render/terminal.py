@@ -19,7 +19,9 @@ _STYLES = {
     **dict.fromkeys(FAILURES, "bold red"),
 }
 _COLUMNS = ("agrees", "differs", "defect", "unstable", "rejects", "unsupported")
-_VERDICT_WIDTH = 8
+_VERDICT_WIDTH = len("reference")
+_LONG = 100
+"""The lines beyond which a report's top has surely left the screen."""
 
 
 class Terminal:
@@ -28,18 +30,24 @@ class Terminal:
         self._page = Page(width)
 
     def report(self, detail: bool, fail_on: Collection[str] = ()) -> Text:
-        self._summary()
+        self._tallies()
+        self._notes()
         self._troubles()
         if detail:
             for view in self._overview.cases:
                 self._detail(view)
         else:
             self._disagreements()
+            self._reminders()
         self._page.blank()
-        self._page.wrapped(closing_line(self._overview.record, fail_on), style="bold")
+        record = self._overview.record
+        if self._overview.disagreements and not record.exit_code(fail_on):
+            hint = "An explained difference fails the run only with --fail-on."
+            self._page.wrapped(hint, style="dim")
+        self._page.wrapped(closing_line(record, fail_on), style="bold")
         return self._page.text
 
-    def _summary(self) -> None:
+    def _tallies(self) -> None:
         page, tallies = self._page, self._overview.tallies
         columns = [name for name in _COLUMNS if any(tally.direct[name] for tally in tallies)]
         page.sides(
@@ -55,8 +63,11 @@ class Terminal:
                 page.wrapped(
                     ", ".join(f"{n} {v}" for v, n in tally.troubles.items()), 4, "bold red"
                 )
+
+    def _notes(self) -> None:
+        page = self._page
         page.blank()
-        page.wrapped(legend(tallies), style="dim")
+        page.wrapped(legend(self._overview.tallies), style="dim")
         for title, reason in self._overview.unavailable:
             page.blank()
             page.wrapped(f"{title} is unavailable: {reason}", style="magenta", hanging=4)
@@ -89,20 +100,29 @@ class Terminal:
         ):
             chosen = [(v, [row for row in v.direct if _is(row, wanted)]) for v in quiet]
             if any(rows for _, rows in chosen):
-                self._page.heading(f"{title}, in the other cases")
+                self._page.heading(title + ", in the other cases" * bool(differing))
             for view, rows in chosen:
                 if rows:
                     self._case_line(view)
                 for row in rows:
                     self._row(row, view, explained=False)
-        self._page.blank()
-        self._page.wrapped(
-            "For a case's inputs, reasons and code, run again with --case ID.", style="dim"
+
+    def _reminders(self) -> None:
+        page = self._page
+        if page.text.plain.count("\n") > _LONG:
+            page.heading("The summary again")
+            self._tallies()
+            page.blank()
+            page.wrapped("To search and filter all this, add --out matrix.html.", style="dim")
+        else:
+            page.blank()
+        page.wrapped(
+            "For inputs, reasons and code, add --detail, or run one --case ID.", style="dim"
         )
 
     def _case_line(self, view: CaseView) -> None:
         self._page.blank()
-        value = Text(f"{values.shown(view.case.value, view.digits)}  {'':{_VERDICT_WIDTH}}")
+        value = Text.assemble(values.shown(view.case.value, view.digits), ("  reference", "dim"))
         self._page.sides(view.case.id, value, style="bold")
 
     def _row(self, row: Row, view: CaseView, explained: bool) -> None:

@@ -11,13 +11,13 @@ from metricparity.apis.installed import Installed
 from metricparity.apis.parameters import Wish
 from metricparity.cases.assignments import stated_for
 from metricparity.cases.case import Case
-from metricparity.errors import InputError, choose
+from metricparity.cases.naming import metric_named
+from metricparity.errors import InputError
 from metricparity.generating.chance import SeededChance
 from metricparity.generating.forms import Form, draw_in_form
 from metricparity.hunting.domain import asked_forms, claimed_case, ordinary_cases
 from metricparity.model.inputs import Array
 from metricparity.model.values import Tolerance
-from metricparity.reference.metrics import METRICS
 from metricparity.render import values
 from metricparity.running.results import case_record
 from metricparity.worker.serve import plain
@@ -44,7 +44,7 @@ def assert_matches(
     `AssertionError` shows the smallest on which it fails.
     """
     __tracebackhide__ = True
-    known = METRICS[choose(metric, METRICS, "metric")]
+    known = metric_named(metric)
     claim = Claim(known, stated_for([known], conventions)[known])
     if examples < 1:
         raise InputError("examples must be at least 1.")
