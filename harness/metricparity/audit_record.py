@@ -65,6 +65,8 @@ class CallRecord(FileRecord):
     code: str
     call: str | None = None
     """The recorded call that it comes to."""
+    one_of_several: bool = False
+    """Whether the same code also comes to another call, in another finding."""
     status: CallStatus
     definition: str | None = None
     conventions: list[str] = Field(default_factory=list)

@@ -14,6 +14,7 @@ from metricparity.auditing.dormant import warnings_of
 from metricparity.auditing.request import Request
 from metricparity.auditing.scanning import scan
 from metricparity.record import FAILURES
+from metricparity.render.audit import spelled
 from metricparity.render.reports import report_of
 from metricparity.render.sarif import sarif
 from metricparity.running.settings import Settings
@@ -159,6 +160,11 @@ def test_an_upgrade_changes_only_what_the_release_changed(source):
     assert (minor["curve"].status, minor["curve"].conventions) == ("changes", ["first_threshold"])
     assert {one.status for one in (minor["f1"], minor["root"], *minor["report"])} == {"same"}
     assert minor["open"].status == "unresolved"
+    assert spelled(minor["f1"]) == minor["f1"].code
+    assert [spelled(one).partition(" as ")[2] for one in minor["report"]] == [
+        *(f"{name}_score(average=None)" for name in ("precision", "recall", "f1")),
+        "accuracy_score()",
+    ]
     major = by_comment(path, audited(path, "sklearn", ["sklearn==1.2.2"]))
     assert major["root"].status == "raises"
     assert "root_mean_squared_error" in major["root"].replacement

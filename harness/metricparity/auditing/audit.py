@@ -48,7 +48,7 @@ def audit(scan: Scan, request: Request, options: Options) -> Audit:
         unread=scan.unread,
         left_out=left_out,
         sha256=dict(data.hashes) if (data := request.data or request.text) else {},
-        findings=sorted(_distinct(findings), key=_place),
+        findings=sorted(_told_apart(_distinct(findings)), key=_place),
         environments=environments,
         **vars(evidence),
     )
@@ -56,6 +56,11 @@ def audit(scan: Scan, request: Request, options: Options) -> Audit:
 
 def _place(finding: CallRecord) -> tuple[str, str, int, int, int]:
     return finding.root or "", finding.path, finding.cell or 0, finding.line, finding.column
+
+
+def _told_apart(findings: list[CallRecord]) -> list[CallRecord]:
+    calls = Counter(spot for spot, _ in {((_place(f), f.api), f.call) for f in findings})
+    return [f.model_copy(update={"one_of_several": calls[_place(f), f.api] > 1}) for f in findings]
 
 
 def _distinct(findings: list[CallRecord]) -> list[CallRecord]:

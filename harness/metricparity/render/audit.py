@@ -36,6 +36,8 @@ _VARIANT = re.compile(r", (?!truth)[a-z].*")
 def spelled(finding: CallRecord) -> str:
     """The code, and what it leaves unsaid: the metric behind a variable, and where it goes."""
     name = f" ({finding.api})" * (finding.api not in finding.code)
+    if finding.one_of_several and finding.call:
+        name = f" as {finding.call}"
     return f"{finding.code}{name}{f' in {finding.via}' * bool(finding.via)}"
 
 
