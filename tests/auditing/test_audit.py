@@ -190,6 +190,22 @@ def test_a_search_that_is_fitted_with_weights_is_not_called_the_same(source):
     assert "sample weights of fit" in record.findings[0].reason
 
 
+def test_a_scorer_whose_argument_the_upgrade_removes_is_not_called_the_same(source):
+    path = source("""
+        from sklearn import datasets, metrics as m, model_selection as ms, naive_bayes as nb
+        X, y = datasets.load_breast_cancer(return_X_y=True)
+        scorer = m.make_scorer(m.average_precision_score, needs_threshold=True)
+        print(ms.cross_val_score(nb.GaussianNB(), X, y, scoring=scorer).mean())
+    """)
+    flags = {"task": "binary", "pred_shape": "N"}
+    for release, works in (("sklearn==1.3.0", True), ("sklearn", False)):
+        score = float(subprocess.check_output([python_of(release), "-Wignore", path]))
+        (finding,) = audited(path, release, ["sklearn==1.2.2"], **flags).findings
+        assert np.isfinite(score) == works
+        assert (finding.status == "same") == works
+    assert "needs_threshold needs scikit-learn<1.6" in f"{finding.reason} {finding.notes}"
+
+
 def test_a_scorers_sign_is_kept_by_an_upgrade_and_lost_in_a_port(source):
     path = source("""
         from sklearn.metrics import *

@@ -158,6 +158,8 @@ class Binder:
                 weighted = weighted or argument is not None
             elif idle and (parameter is None or isinstance(argument, Opaque)):
                 continue
+            elif parameter is None and name in usage.idle:
+                raise Unresolved(f"the argument {name} needs {usage.idle[name]}")
             elif parameter is None:
                 raise Unresolved(f"the record of {api.name} does not cover the argument {name}")
             elif function := _known_function(parameter, argument):

@@ -102,8 +102,8 @@ class Judge:
             doubts += binders[0].doubts(sighting, one)
             if sighting.negated and source.adapter is not target.adapter:
                 doubts.append("the scorer returns the negative of this number, so negate the port")
-            if len(binders) > 1 and not _binds_alike(binders[1], sighting, one):
-                doubts.append(f"{target.spec.title} does not take the same arguments in that order")
+            if len(binders) > 1 and (why := _binds_otherwise(binders[1], sighting, one)):
+                doubts.append(f"{target.spec.title} does not take the same arguments: {why}")
             yield self._finding(sighting, plan, doubts)
 
     def _planned(self, bound: Bound) -> list[_Plan]:
@@ -232,9 +232,10 @@ def _end(library: Library) -> End:
     return End(library.adapter, library.installed)
 
 
-def _binds_alike(binder: Binder, sighting: Sighting, bound: Bound) -> bool:
+def _binds_otherwise(binder: Binder, sighting: Sighting, bound: Bound) -> str | None:
     """Another release may order its parameters otherwise, or have lost one."""
     try:
-        return bound.key in [other.key for other in binder.bind(sighting)]
-    except Unresolved:
-        return False
+        alike = bound.key in [other.key for other in binder.bind(sighting)]
+    except Unresolved as unresolved:
+        return str(unresolved)
+    return None if alike else "their order or their meaning differs"

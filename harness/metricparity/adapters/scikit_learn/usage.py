@@ -88,13 +88,7 @@ USAGE = Usage(
     wrappers=(
         Wrapper(
             r"sklearn\.metrics(\._?scorer)?\.make_scorer",
-            (
-                "score_func",
-                "greater_is_better",
-                "needs_proba",
-                "needs_threshold",
-                "response_method",
-            ),
+            ("score_func", "greater_is_better"),
             keeps_sign="greater_is_better",
         ),
     ),
@@ -105,6 +99,12 @@ USAGE = Usage(
     ),
     truth_first=True,
     weights=("sample_weight",),
+    # Other releases hand these of make_scorer on to the metric, and a search then scores NaN.
+    idle={
+        "needs_proba": "scikit-learn<1.6",
+        "needs_threshold": "scikit-learn<1.6",
+        "response_method": "scikit-learn>=1.4",
+    },
     stands_for=_stands_for,
     joins={
         ("auc", "roc_curve", 0, 1): {"x": "fpr"},
