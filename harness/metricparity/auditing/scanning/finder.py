@@ -147,9 +147,10 @@ class Finder:
             taker = self._takers.get(getattr(call.func, "id", ""), _Meaning())
             for listing in taker.listings:
                 self._listing(call, site, taker.library, listing, by_position=False)
+        wraps = any(use.wrapper for use in self._uses.values())
         for call, site in calls:
             if self._made:
-                self._method(call, site)
+                self._method(call, site, wraps)
             self._method_of_unknown(call, site)
             if flows:
                 self._handed_on(call, site)
@@ -337,13 +338,13 @@ class Finder:
         negated = bool(listing.negated and re.fullmatch(listing.negated, string))
         return [self._use(value, library, string, key, api=api, args=args, negated=negated)]
 
-    def _method(self, call: ast.Call, site: Site) -> None:
-        """Notes what a metric object is fed and asked."""
+    def _method(self, call: ast.Call, site: Site, wraps: bool) -> None:
+        """Notes what a metric object is fed and asked. A wrapped one takes any arguments."""
+        fed = len(call.args) + len(call.keywords) >= 2
         named = isinstance(call.func, ast.Attribute) and not name_of(call.func)
-        owners = [(call.func, "__call__")] if not named else []
+        owners = [(call.func, "__call__")] if (fed or wraps) and not named else []
         if isinstance(call.func, ast.Attribute) and call.func.attr in _METHODS:
             owners.append((call.func.value, call.func.attr))
-        fed = len(call.args) + len(call.keywords) >= 2
         for node, method in owners:
             for owner in self._values.of(node, site):
                 if isinstance(owner, Made) and owner.output is None:
