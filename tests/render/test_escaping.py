@@ -61,10 +61,12 @@ def test_a_mail_address_is_parted_so_that_github_links_none():
 
 
 def test_in_xml(record):
-    document = ElementTree.fromstring(report_of(record, ["rejects"]).junit())
+    text = report_of(record, ["rejects"]).junit()
+    assert not re.findall(r"(?m)^ *::|##\[", text)
+    document = ElementTree.fromstring(text)
     names = {test.get("name").rpartition(" [")[0] for test in document.iter("testcase")}
     assert len(names) == len(TEXTS)
-    assert {TEXTS[0], TEXTS[3], "]]><!-- &amp; \ufffd"} <= names
+    assert {TEXTS[0], TEXTS[3], TEXTS[4], "]]><!-- &amp; \ufffd"} <= names
 
 
 @pytest.mark.parametrize("detail", [False, True])

@@ -11,7 +11,7 @@ from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
 from metricparity.record import CaseRecord, Result, RunRecord
 from metricparity.render.failures import explained, headline
-from metricparity.render.text import harmless
+from metricparity.render.text import harmless, inert
 
 Status = Literal["passed", "failed", "error", "skipped"]
 
@@ -71,7 +71,7 @@ def as_xml(entries: Iterable[Entry]) -> str:
         document.add_testsuite(suite)
     written = io.BytesIO()
     document.write(written)
-    return written.getvalue().decode() + "\n"
+    return inert(written.getvalue().decode(), "&#{};") + "\n"
 
 
 def _text(text: str) -> str:

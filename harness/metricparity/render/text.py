@@ -6,7 +6,7 @@ from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_CI_COMMAND = re.compile(r"^\s*::|##(?:vso)?\[")
+_CI_COMMAND = re.compile(r"^[^\S\n]*::|##(?:vso)?\[", re.MULTILINE)
 
 
 def harmless(text: str) -> str:
@@ -14,9 +14,9 @@ def harmless(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def _inert(line: str) -> str:
-    """GitHub's and Azure's runners take such a line of a job's log for a command."""
-    return _CI_COMMAND.sub(lambda match: f"{match[0][:-1]}\\x{ord(match[0][-1]):x}", line)
+def inert(text: str, escape: str = r"\x{:x}") -> str:
+    """Escapes the last character of what GitHub's and Azure's runners take for a command."""
+    return _CI_COMMAND.sub(lambda match: match[0][:-1] + escape.format(ord(match[0][-1])), text)
 
 
 class Page:
@@ -29,7 +29,7 @@ class Page:
 
     def verbatim(self, text: str, indent: int = 0, style: str = "") -> None:
         for line in harmless(text).split("\n"):
-            self.text.append((" " * indent + _inert(line)).rstrip() + "\n", style)
+            self.text.append((" " * indent + inert(line)).rstrip() + "\n", style)
 
     def code(self, text: str, indent: int) -> None:
         """Without its empty lines."""
@@ -49,8 +49,8 @@ class Page:
         lines = self._wrap(left, self.width - indent - 4)
         for number, line in enumerate(lines[:-1]):
             self.verbatim(line, indent + 4 * bool(number), style)
-        last = " " * (indent + 4 * (len(lines) > 1)) + _inert(lines[-1])
-        plain = "\n" not in right.plain and _inert(harmless(right.plain)) == right.plain
+        last = " " * (indent + 4 * (len(lines) > 1)) + inert(lines[-1])
+        plain = "\n" not in right.plain and inert(harmless(right.plain)) == right.plain
         if not plain or cell_len(last) + 2 + right.cell_len > self.width:
             self.verbatim(last, 0, style)
             last = ""
