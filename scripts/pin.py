@@ -22,7 +22,9 @@ def main(library: str, *options: str) -> None:
         text=True,
         check=True,
     ).stdout
-    spec.adapter.pins_file(spec.version).write_text(pins)
+    file = spec.adapter.pins_file(spec.version)
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(pins)
 
 
 if __name__ == "__main__":

@@ -167,3 +167,9 @@ def test_stopping_leaves_no_process_and_no_partial_file(tmp_path, session, how):
     if how != signal.SIGKILL:
         assert run.returncode == 130
         assert sorted(tmp_path.rglob("*")) == [report, scratch]
+
+
+def test_a_library_that_outgrows_the_memory_as_it_loads_is_not_called_broken(cli):
+    done = cli(*ONE, "--memory", "0.01")
+    assert done.returncode == 3
+    assert "was stopped. Raise --memory." in " ".join(done.stdout.split())

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from metricparity.apis.adapter import Adapter
 from metricparity.cases.calls import checked_call
 from metricparity.cases.case import StatedCall
+from metricparity.cases.naming import metric_named
 from metricparity.environments.spec import LibrarySpec
-from metricparity.errors import InputError, choose, quoted
+from metricparity.errors import InputError, quoted
 from metricparity.model.definition import InputKind, Metric
 from metricparity.reference.metrics import METRICS
 from metricparity.running.settings import Settings
@@ -38,7 +39,7 @@ class Question:
         calls: Sequence[str],
     ) -> "Question":
         names = [name.strip() for text in metrics for name in text.split(",")]
-        known = tuple(dict.fromkeys(METRICS[choose(name, METRICS, "metric")] for name in names))
+        known = tuple(dict.fromkeys(metric_named(name) for name in names))
 
         def specs(texts: Sequence[str]) -> list[LibrarySpec]:
             return settings.model_copy(update={"lib": texts}).libraries(names, assigned)

@@ -6,8 +6,9 @@ from itertools import permutations
 from pathlib import Path
 
 from metricparity.adapters import ADAPTERS
+from metricparity.cases.naming import metric_named
 from metricparity.environments.spec import LibrarySpec, is_function, parse_library
-from metricparity.errors import InputError, choose
+from metricparity.errors import InputError
 from metricparity.gate.saved import read_as
 from metricparity.model.definition import Metric
 from metricparity.reference.metrics import METRICS
@@ -31,7 +32,7 @@ class Selection:
                 f"--from and --to both name {one.adapter.name}. Every page has a section on the "
                 "changes between its releases, and `bisect` finds the release of any other."
             )
-        names = dict.fromkeys(choose(name, METRICS, "metric") for name in metrics)
+        names = dict.fromkeys(metric_named(name).name for name in metrics)
         return cls(one, other, [METRICS[name] for name in names])
 
     @property

@@ -9,8 +9,9 @@ from tempfile import TemporaryDirectory
 from hypothesis.configuration import set_hypothesis_home_dir
 
 from metricparity.cases.assignments import read_assignments, stated_for
+from metricparity.cases.naming import metric_named
 from metricparity.cases.shards import Shard
-from metricparity.errors import InputError, choose
+from metricparity.errors import InputError
 from metricparity.generating.forms import Form
 from metricparity.hunting.between import hunt_between
 from metricparity.hunting.domain import asked_forms
@@ -59,7 +60,7 @@ def hunt(
     report: Callable[[str, str], None],
 ) -> HuntReport:
     assigned = read_assignments(request.assignments)
-    metrics = [METRICS[choose(name, METRICS, "metric")] for name in request.metrics or METRICS]
+    metrics = [metric_named(name) for name in request.metrics or METRICS]
     stated = stated_for(metrics, assigned)
     specs = request.settings.libraries(request.metrics, assigned)
     functions = any(spec.adapter.own_function for spec in specs)

@@ -124,18 +124,23 @@ class Library:
                     f"{name} reports a version that cannot be read: {error}"
                 ) from None
             return dict(outcome.value)
+        raise Unavailable(f"{name} could not be imported: {_cause(outcome)}. {self._cure(outcome)}")
+
+    def _cure(self, failed_import: Outcome) -> str:
+        name = self.adapter.name
+        if isinstance(failed_import, Died) and failed_import.over_memory:
+            return "Raise --memory."
         if self.adapter.own_function:
-            raise Unavailable(
-                f"{name} could not be imported: {_cause(outcome)}. Run from the folder that holds "
-                f"the module, or name the interpreter that has it: {name}@PYTHON."
+            return (
+                "Run from the folder that holds the module, or name the interpreter that has it: "
+                f"{name}@PYTHON."
             )
-        cure = (
-            f"Install {name} for that interpreter, or leave out the @PYTHON."
-            if self.spec.python
-            else f"Rebuild it after `metricparity envs remove {name}=={self.spec.version}`, "
+        if self.spec.python:
+            return f"Install {name} for that interpreter, or leave out the @PYTHON."
+        return (
+            f"Rebuild it after `metricparity envs remove {name}=={self.spec.version}`, "
             f"or use --lib {name}@PYTHON."
         )
-        raise Unavailable(f"{name} could not be imported: {_cause(outcome)}. {cure}")
 
     def load(self, scripts: Iterable[Script]) -> None:
         assert self._worker

@@ -11,10 +11,10 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from metricparity.adapters.evaluate.scripts import FOLDER_VARIABLE
 from metricparity.adapters.own_function import Claim
 from metricparity.cases.assignments import stated_for
+from metricparity.cases.naming import metric_named
 from metricparity.environments.spec import LibrarySpec, is_function, parse_libraries
 from metricparity.errors import InputError, choose
 from metricparity.record import VERDICTS
-from metricparity.reference.metrics import METRICS
 from metricparity.running.session import Options, report_to_stderr
 from metricparity.worker.process import Limits
 
@@ -59,7 +59,7 @@ class Settings(BaseModel):
         """A `module:function` among them computes the one metric, with the assigned conventions."""
         claim = None
         if len(metrics) == 1 and any(map(is_function, self.lib)):
-            metric = METRICS[choose(metrics[0], METRICS, "metric")]
+            metric = metric_named(metrics[0])
             claim = Claim(metric, stated_for([metric], assigned)[metric])
         return parse_libraries(self.lib, claim)
 

@@ -78,7 +78,7 @@ class Worker:
             part = process.run(jobs[len(outcomes) :], seconds or self._limits.seconds)
             if isinstance(part[-1], Died):
                 # Earlier calls may have left the memory full: only a fresh process proves blame.
-                if process.over_memory and not (fresh and len(part) == 1):
+                if part[-1].over_memory and not (fresh and len(part) == 1):
                     part.pop()
                 self.stop()
             outcomes += part
@@ -107,7 +107,7 @@ class _Process:
             )
         self._last_reply = 0.0
         self._killed_for = ""
-        self.over_memory = False
+        self._over_memory = False
         self._served = self._first_size = 0
 
     def has_leaked(self) -> bool:
@@ -139,7 +139,7 @@ class _Process:
                     outcomes.append(outcome_of(json.loads(line)))
                 except (ValueError, KeyError, TypeError):
                     self._children.check()
-                    return [*outcomes, Died(self._cause_of_death())]
+                    return [*outcomes, Died(self._cause_of_death(), self._over_memory)]
         finally:
             done.set()
         return outcomes
@@ -149,7 +149,7 @@ class _Process:
             process = psutil.Process(self._popen.pid)
             while not done.wait(_WATCH_SECONDS):
                 if process.memory_info().rss > self._limits.gigabytes * 2**30:
-                    self.over_memory = True
+                    self._over_memory = True
                     self._killed_for = f"took more than {self._limits.gigabytes:g} GB of memory"
                 elif time.monotonic() - self._last_reply > seconds:
                     self._killed_for = f"gave no answer in {seconds:g} s"

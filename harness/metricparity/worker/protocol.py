@@ -43,6 +43,7 @@ class Threw:
 @dataclass(frozen=True)
 class Died:
     reason: str
+    over_memory: bool = False
 
 
 Outcome: TypeAlias = Returned | Threw | Died

@@ -3,9 +3,8 @@
 from metricparity.apis.adapter import Adapter, Release
 
 _PROBE = """\
-import scipy
-import sklearn
 import sklearn.metrics
+import scipy
 
 result = {"scikit-learn": sklearn.__version__, "scipy": scipy.__version__}
 """
