@@ -92,9 +92,9 @@ class Example:
         with suppress(InputError):
             one, other = self.value, value_of(end.definition, inputs)
             tolerance = metric.tolerance(inputs, start.arithmetic, end.arithmetic)
-            return not isinstance(one, Bounds) and (
-                isinstance(other, Bounds) or not tolerance.matches(other, one)
-            )
+            if isinstance(other, Bounds):
+                return not (isinstance(one, Bounds) and tolerance.matches(other.low, one))
+            return not tolerance.matches(other, one)
         return False
 
 

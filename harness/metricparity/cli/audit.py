@@ -15,7 +15,7 @@ class Stricter(StrEnum):
 
 def command(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="Python files, notebooks or folders.")
+        list[Path], typer.Argument(metavar="PATH", help="Python files, notebooks or folders.")
     ],
     to: Annotated[
         str, typer.Option(metavar="LIB", help="The library you move to, or a release of it.")

@@ -193,6 +193,9 @@ def definition_of(outcome: InputRecord) -> str:
     return f"It computes {outcome.definition}" if outcome.definition else ""
 
 
-def heading_of(outcome: InputRecord) -> str:
-    rare = ", though only on unusual values" * (outcome.edge and "edge" not in outcome.input)
-    return f"On {outcome.input}: {outcome.status}{rare}"
+def heading_of(outcome: InputRecord, entry: Entry) -> str:
+    heading = f"On {outcome.input}: {outcome.status}"
+    if outcome.status == "changes" and entry.finding.status == "same-here":
+        return f"{heading}, though not on these values"
+    rare = outcome.edge and "edge" not in outcome.input
+    return heading + ", though only on unusual values" * rare

@@ -19,6 +19,7 @@ from metricparity.render.markdown import code_block, code_span, escaped, table
 from metricparity.render.text import Page
 from metricparity.render.values import shortened
 
+_AS_PORTED = "The port that gave this number:"
 _STYLES: dict[CallStatus, str] = {
     "changes": "bold red",
     "depends": "yellow",
@@ -68,13 +69,14 @@ def _group(page: Page, audited: Audited, group: Group, detail: bool) -> None:
     for line in group.by_status:
         page.wrapped(line, 2, "dim", hanging=4)
     for outcome in group.shown(detail):
+        entry = audited.entry(group.first, outcome)
         page.blank()
-        page.wrapped(heading_of(outcome), 2, _STYLES[outcome.status])
+        page.wrapped(heading_of(outcome, entry), 2, _STYLES[outcome.status])
         for line in filter(None, (*audited.example(outcome), definition_of(outcome))):
             page.wrapped(line, 6, "dim", hanging=4)
-        entry = audited.entry(group.first, outcome)
         entry_lines(page, entry)
         if outcome.replacement and not entry.fix[1]:
+            page.wrapped(_AS_PORTED, 2)
             page.code(outcome.replacement, 6)
 
 
@@ -128,13 +130,14 @@ def _group_blocks(audited: Audited, group: Group, detail: bool) -> Iterator[str]
     yield "<details><summary>Numbers and replacement code</summary>"
     yield "\n".join(f"- {escaped(line)}" for line in group.by_status)
     for outcome in group.shown(detail):
-        yield f"**{escaped(heading_of(outcome))}**"
+        entry = audited.entry(first, outcome)
+        yield f"**{escaped(heading_of(outcome, entry))}**"
         yield "<br>".join(
             map(code_span, filter(None, (*audited.example(outcome), outcome.definition)))
         )
-        entry = audited.entry(first, outcome)
         yield from entry_blocks(entry)
-        yield code_block(outcome.replacement) if outcome.replacement and not entry.fix[1] else ""
+        if outcome.replacement and not entry.fix[1]:
+            yield from (_AS_PORTED, code_block(outcome.replacement))
     yield "</details>"
 
 
