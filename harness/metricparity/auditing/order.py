@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from metricparity.auditing.scanning.finder import USAGES
+from metricparity.auditing.scanning.meanings import USAGES
 from metricparity.auditing.scanning.sighting import Sighting
 from metricparity.record import Result
 

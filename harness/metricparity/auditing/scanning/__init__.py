@@ -12,12 +12,13 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from metricparity.audit_record import UnreadRecord
-from metricparity.auditing.scanning.finder import USAGES, Finder
-from metricparity.auditing.scanning.scopes import Index
+from metricparity.auditing.scanning.finder import Finder
+from metricparity.auditing.scanning.following import Tangled
+from metricparity.auditing.scanning.indexing import Index
+from metricparity.auditing.scanning.meanings import USAGES
 from metricparity.auditing.scanning.sighting import Sighting
 from metricparity.auditing.scanning.sources import Unreadable, cells_of, parsed
 from metricparity.auditing.scanning.tree import SourceFile, source_files
-from metricparity.auditing.scanning.values import Tangled
 
 THOROUGH_FILES = 500
 """Up to this many files, even those that cannot hold a metric call are checked for syntax."""

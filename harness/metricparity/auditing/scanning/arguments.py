@@ -9,6 +9,7 @@ from typing import Any
 
 from metricparity.apis.parameters import Arguments
 from metricparity.apis.usage import Loader, Usage, Wrapper
+from metricparity.auditing.scanning.following import Values
 from metricparity.auditing.scanning.scopes import Site
 from metricparity.auditing.scanning.sighting import Opaque, Passed, Sighting
 from metricparity.auditing.scanning.values import (
@@ -17,7 +18,6 @@ from metricparity.auditing.scanning.values import (
     Made,
     Node,
     Value,
-    Values,
     plain,
     settled,
 )

@@ -14,6 +14,7 @@ from metricparity.auditing.scanning.arguments import (
     hidden_arguments,
     is_none,
 )
+from metricparity.auditing.scanning.following import Values
 from metricparity.auditing.scanning.scopes import Site, name_of
 from metricparity.auditing.scanning.values import (
     Imported,
@@ -23,7 +24,6 @@ from metricparity.auditing.scanning.values import (
     Own,
     Unknown,
     Value,
-    Values,
     settled,
 )
 

@@ -1,15 +1,12 @@
-"""Finds the metric calls in one indexed file, by what the adapters say of their usage."""
+"""Finds the metric calls in one indexed file."""
 
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Iterator
 
-from metricparity.adapters import ADAPTERS
 from metricparity.apis.parameters import Arguments
-from metricparity.apis.usage import Home, Listing, Loader, Usage, Wrapper
+from metricparity.apis.usage import Listing, Loader, Usage
 from metricparity.auditing.scanning.arguments import (
     Use,
     argument_of,
@@ -19,11 +16,19 @@ from metricparity.auditing.scanning.arguments import (
     sightings_of,
 )
 from metricparity.auditing.scanning.estimators import SelfScoring
-from metricparity.auditing.scanning.imports import module_of
-from metricparity.auditing.scanning.scopes import Index, Site, name_of, root_of
+from metricparity.auditing.scanning.following import Values
+from metricparity.auditing.scanning.indexing import Index
+from metricparity.auditing.scanning.meanings import (
+    LIBRARIES,
+    USAGES,
+    Meaning,
+    is_base,
+    is_starred,
+    meaning_of,
+)
+from metricparity.auditing.scanning.scopes import Site, name_of, root_of
 from metricparity.auditing.scanning.sighting import Opaque, Sighting
 from metricparity.auditing.scanning.values import (
-    UNTOLD,
     Constant,
     Imported,
     Made,
@@ -31,12 +36,9 @@ from metricparity.auditing.scanning.values import (
     Own,
     Unknown,
     Value,
-    Values,
     settled,
 )
 
-USAGES: Mapping[str, Usage] = {name: a.usage for name, a in ADAPTERS.items() if a.usage}
-_LIBRARIES = {package: name for name, usage in USAGES.items() for package in usage.packages}
 _ON_ANY_OBJECT = {
     listing.callee: (name, listing)
     for name, usage in USAGES.items()
@@ -44,60 +46,7 @@ _ON_ANY_OBJECT = {
     if listing.on_any_object
 }
 _METHODS = {method for usage in USAGES.values() for method in (*usage.feeds, *usage.finishes)}
-_PARTIAL = Wrapper("functools.partial")
 _INSPECTORS = ("isinstance", "issubclass", "help", "print", "type", "dir", "super")
-
-
-@dataclass(frozen=True)
-class _Meaning:
-    """What a dotted name is to a library."""
-
-    library: str = ""
-    name: str = ""
-    home: Home | None = None
-    loader: Loader | None = None
-    wrapper: Wrapper | None = None
-    listings: tuple[Listing, ...] = field(default=())
-
-
-@cache
-def _meaning(dotted: str) -> _Meaning:
-    library = _LIBRARIES.get(dotted.partition(".")[0])
-    if library is None:
-        return _Meaning(wrapper=_PARTIAL if dotted == _PARTIAL.callee else None)
-    usage, (module, _, name) = USAGES[library], dotted.rpartition(".")
-    homes = (h for h in usage.homes if re.fullmatch(h.modules, module))
-    if name == UNTOLD:
-        caveat = "the file does not tell which metric it looks up"
-        only_metrics = any(homes) and re.search("metrics", module)
-        return _Meaning(library, "getattr", Home(module, caveat=caveat) if only_metrics else None)
-    # An API with a record is a metric even where it lies among other things.
-    recorded = Home(module) if module_of(library, name) == module else None
-    return _Meaning(
-        library,
-        name,
-        next((home for home in homes if re.fullmatch(home.names, name)), recorded),
-        next((one for one in usage.loaders if re.fullmatch(one.callee, dotted)), None),
-        next((one for one in usage.wrappers if re.fullmatch(one.callee, dotted)), None),
-        tuple(one for one in usage.listings if re.fullmatch(one.callee, dotted)),
-    )
-
-
-def _is_starred(dotted: str) -> bool:
-    """A star import brings the names that are surely the library's, and its `metrics` module."""
-    meaning = _meaning(dotted)
-    if home := meaning.home:
-        recorded = meaning.name in ADAPTERS[meaning.library].apis
-        return recorded or bool(re.fullmatch(home.starred, meaning.name))
-    exact = (one for one in meaning.listings if one.positions)
-    known = meaning.loader or meaning.wrapper or any(exact) or _is_base(dotted)
-    usage = USAGES.get(meaning.library)
-    return bool(usage and (known or re.fullmatch(usage.starred, meaning.name)))
-
-
-def _is_base(dotted: str) -> bool:
-    library = _meaning(dotted).library
-    return bool(library and re.fullmatch(USAGES[library].bases, dotted))
 
 
 def _passes_to_base(call: ast.Call) -> bool:
@@ -108,14 +57,14 @@ def _passes_to_base(call: ast.Call) -> bool:
 class Finder:
     def __init__(self, index: Index, path: str) -> None:
         self._index, self._path = index, path
-        self._values = Values(index, _is_starred)
+        self._values = Values(index, is_starred)
         self._uses: dict[tuple[ast.AST, object], Use] = {}
         self._made: dict[ast.AST, list[Use]] = {}
         """For each call that returns metrics, those metrics."""
         self._given: dict[ast.AST, list[Use]] = defaultdict(list)
         """For each call that takes metrics, those metrics."""
         self._subclasses: dict[ast.AST, str] = {}
-        self._takers: dict[str, _Meaning] = {}
+        self._takers: dict[str, Meaning] = {}
         """The file's classes that derive from one which is given metrics, by their names."""
         self._weighed: set[str] = set()
         """The libraries of which some object that is not traced gets weights."""
@@ -127,11 +76,11 @@ class Finder:
         for definition, site in index.classes:
             self._subclass(definition, site)
         calls = index.calls
-        names = {name for package in _LIBRARIES for name in index.imported.get(package, ())}
+        names = {name for package in LIBRARIES for name in index.imported.get(package, ())}
         # Following every name is slow, and needless unless a library's name can flow into another.
         flows = "*" in names or not names.isdisjoint(index.mentioned)
         called = [
-            (call, site, _meaning(callee.name), callee)
+            (call, site, meaning_of(callee.name), callee)
             for call, site in calls
             if flows or getattr(root_of(call.func), "id", "") in names
             for callee in values.of(call.func, site)
@@ -144,7 +93,7 @@ class Finder:
                 self._listing(call, site, meaning.library, listing)
         for call, site in calls:
             self._listing_method(call, site)
-            taker = self._takers.get(getattr(call.func, "id", ""), _Meaning())
+            taker = self._takers.get(getattr(call.func, "id", ""), Meaning())
             for listing in taker.listings:
                 self._listing(call, site, taker.library, listing, by_position=False)
         wraps = any(use.wrapper for use in self._uses.values())
@@ -163,7 +112,7 @@ class Finder:
         distinct = {repr(sighting): sighting for sighting in found}
         return sorted(distinct.values(), key=lambda one: (one.cell or 0, one.line, one.column))
 
-    def _unnamed(self, called: list[tuple[ast.Call, Site, _Meaning, Imported]]) -> Iterator[Use]:
+    def _unnamed(self, called: list[tuple[ast.Call, Site, Meaning, Imported]]) -> Iterator[Use]:
         for library, usage in USAGES.items():
             if usage.estimators and not self._index.imported.keys().isdisjoint(usage.packages):
                 scoring = SelfScoring(library, usage, usage.estimators, self._values)
@@ -189,16 +138,18 @@ class Finder:
         for node in definition.bases:
             for base in self._values.of(node, site):
                 library = self._subclasses.get(base.node)
-                if isinstance(base, Imported) and _meaning(base.name).listings:
-                    self._takers[definition.name] = _meaning(base.name)
-                if isinstance(base, Imported) and (_meaning(base.name).home or _is_base(base.name)):
-                    library = _meaning(base.name).library
+                if isinstance(base, Imported) and meaning_of(base.name).listings:
+                    self._takers[definition.name] = meaning_of(base.name)
+                if isinstance(base, Imported) and (
+                    meaning_of(base.name).home or is_base(base.name)
+                ):
+                    library = meaning_of(base.name).library
                 if library and definition not in self._subclasses:
                     self._subclasses[definition] = library
                     reason = f"a subclass of {code_of(node)} computes what its own code says"
                     self._use(Node(definition, site), library, definition.name, unresolved=reason)
 
-    def _creation(self, call: ast.Call, site: Site, meaning: _Meaning, callee: Imported) -> None:
+    def _creation(self, call: ast.Call, site: Site, meaning: Meaning, callee: Imported) -> None:
         at, made = Node(call, site), list[Use]()
         if meaning.home:
             self._accounted.add(callee.node)
@@ -208,9 +159,9 @@ class Finder:
                 made.append(self._loaded(at, meaning, loader, name))
         elif wrapper := meaning.wrapper:
             for inner in argument_of(self._values, call, site, next(iter(wrapper.own), ""), (0,)):
-                if isinstance(inner, Imported) and _meaning(inner.name).home:
+                if isinstance(inner, Imported) and meaning_of(inner.name).home:
                     self._accounted.add(inner.node)
-                    made.append(self._metric(at, _meaning(inner.name), call=at, wrapper=wrapper))
+                    made.append(self._metric(at, meaning_of(inner.name), call=at, wrapper=wrapper))
                     signs = argument_of(self._values, call, site, wrapper.keeps_sign)
                     made[-1].negated = any(getattr(one, "value", None) is False for one in signs)
                 elif isinstance(inner, Made) and inner.node in self._made:
@@ -222,12 +173,12 @@ class Finder:
         if made:
             self._made.setdefault(call, []).extend(made)
 
-    def _metric(self, at: Node, meaning: _Meaning, **facts: object) -> Use:
+    def _metric(self, at: Node, meaning: Meaning, **facts: object) -> Use:
         assert meaning.home
         caveat = meaning.home.caveat or None
         return self._use(at, meaning.library, meaning.name, unresolved=caveat, **facts)
 
-    def _loaded(self, at: Node, meaning: _Meaning, loader: Loader, name: Value) -> Use:
+    def _loaded(self, at: Node, meaning: Meaning, loader: Loader, name: Value) -> Use:
         if isinstance(name, Constant) and isinstance(name.value, str):
             module = name.value.removeprefix(loader.prefix)
             older = loader.forerunner or None
@@ -300,7 +251,7 @@ class Finder:
         words: set[object] = set()
         for value in self._values.leaves(argument_of(self._values, call, site, name, (position,))):
             dotted = getattr(value, "name", None) or getattr(value, "callee", "")
-            if isinstance(value, Constant | Own) or _meaning(dotted).library:
+            if isinstance(value, Constant | Own) or meaning_of(dotted).library:
                 word = value.value if isinstance(value, Constant) else dotted.rpartition(".")[2]
                 words.add(usage.contexts.get(word))
             else:
@@ -325,7 +276,7 @@ class Finder:
         string = value.value if isinstance(value, Constant) else None
         if isinstance(value, Constant) and not (isinstance(string, str) and listing.string):
             return []
-        if isinstance(value, Imported) and (meaning := _meaning(value.name)).home:
+        if isinstance(value, Imported) and (meaning := meaning_of(value.name)).home:
             self._accounted.add(value.node)
             string = meaning.name
             as_string = meaning.library == library and re.fullmatch(listing.functions, string)
@@ -385,7 +336,7 @@ class Finder:
             return
         for value in self._values.leaves(self._values.of(node, site)):
             if isinstance(value, Imported) and value.node not in self._accounted:
-                meaning = _meaning(value.name)
+                meaning = meaning_of(value.name)
                 if meaning.home:
                     why = reason.format(*map(code_of, named))
                     self._use(value, meaning.library, meaning.name, unresolved=why)
