@@ -375,3 +375,11 @@ def test_bad_usage_is_refused(cli, write, arguments, words):
     refused = cli("audit", "code.py", *arguments)
     assert refused.returncode == 2
     assert words in refused.stderr
+
+
+def test_a_heading_says_whether_the_example_shows_the_change(write):
+    code = "import keras\nkeras.metrics.AUC(curve='PR')(y, p)\nm.compile(metrics=['mae'])"
+    record = audited(write(code, "code.py"), "scikit-learn")
+    text = report_of(record, detail=True).text(100).plain
+    assert "On binary probabilities (N,): changes\n" in text
+    assert "On regression (N,C): changes, though not on these values\n" in text

@@ -243,12 +243,26 @@ def test_no_value_of_an_argument_hides_another(found, code):
         "o = {'f': {'v': 'macro'}}; o['f']['v'] = other; F(a, b, average=o['f']['v'])",
         "o = {'v': 'macro'}; p = o; p['v'] = other; F(a, b, average=o['v'])",
         "F(a, b, average={'v': 'macro'}.get(task))",
+        "def f(p): p['v'] = other\no = {'v': 'macro'}; f(o); F(a, b, average=o['v'])",
+        "def g(q): q |= x\ndef f(p): g(q=p)\no = {'v': 'macro'}; f(o); F(a, b, average=o['v'])",
     ],
 )
 def test_a_value_that_other_code_may_replace_leaves_doubt(found, code):
     (sighting,) = found(f"from sklearn.metrics import f1_score as F\n{code}")
     assert arguments(sighting) == {"average": "macro"}
     assert sighting.doubts
+
+
+def test_options_that_a_function_changes_are_not_taken_as_written(found):
+    code = "import sklearn.metrics as m\no = {'average': 'macro'}\nf(o)\nm.f1_score(a, b, **o)\n"
+    assert "**o" in found(code + "def f(p): p['average'] = 'micro'")[0].unresolved
+    assert arguments(found(code + "def f(p): print(p['average'])")[0]) == {"average": "macro"}
+
+
+def test_an_attribute_that_is_set_on_a_metric_leaves_doubt(found):
+    code = "import keras; m = keras.metrics.Precision(); m.name = 'p'; other.top_k = 2\n"
+    assert not found(code)[0].doubts
+    assert found(code + "m.top_k = 2")[0].doubts == ("m.top_k is set after it is made",)
 
 
 def test_weights_for_an_object_that_is_not_traced_may_be_for_any_metric(found):

@@ -103,6 +103,8 @@ class Finder:
             self._method_of_unknown(call, site)
             if flows:
                 self._handed_on(call, site)
+        for attribute, site in index.attributes if self._made else ():
+            self._assigned(attribute, site)
         for node, site in index.kept() if flows else ():
             self._uncalled(node, site, "it is kept for a call that this file does not show")
         for use in self._uses.values():
@@ -138,12 +140,12 @@ class Finder:
         for node in definition.bases:
             for base in self._values.of(node, site):
                 library = self._subclasses.get(base.node)
-                if isinstance(base, Imported) and meaning_of(base.name).listings:
-                    self._takers[definition.name] = meaning_of(base.name)
-                if isinstance(base, Imported) and (
-                    meaning_of(base.name).home or is_base(base.name)
-                ):
-                    library = meaning_of(base.name).library
+                if isinstance(base, Imported):
+                    meaning = meaning_of(base.name)
+                    if meaning.listings:
+                        self._takers[definition.name] = meaning
+                    if meaning.home or is_base(base.name):
+                        library = meaning.library
                 if library and definition not in self._subclasses:
                     self._subclasses[definition] = library
                     reason = f"a subclass of {code_of(node)} computes what its own code says"
@@ -302,6 +304,13 @@ class Finder:
                     for use in self._made.get(owner.node, ()):
                         if method != "__call__" or fed or use.wrapper:
                             use.methods.append((method, Node(call, site)))
+
+    def _assigned(self, attribute: ast.Attribute, site: Site) -> None:
+        for owner in self._values.of(attribute.value, site):
+            if isinstance(owner, Made) and owner.output is None:
+                for use in self._made.get(owner.node, ()):
+                    if attribute.attr.lstrip("_") not in use.usage.idle:
+                        use.doubts.append(f"{code_of(attribute)} is set after it is made")
 
     def _method_of_unknown(self, call: ast.Call, site: Site) -> None:
         """A metric's method, called on something that the file does not trace to a metric."""

@@ -55,6 +55,21 @@ class Values:
         self._index, self._starred = index, starred
         self._known: dict[ast.AST, list[Value]] = {}
         self._depth = self._work = 0
+        self._changes: dict[ast.AST, list[Addition]] = {}
+        self._changes = self._changes_to_parameters()
+        self._known.clear()
+
+    def _changes_to_parameters(self) -> dict[ast.AST, list[Addition]]:
+        """For each list or dict, what the functions that it is passed to do to it."""
+        changes = defaultdict[ast.AST, list[Addition]](list)
+        for scope in self._index.scopes.values():
+            for name, additions in scope.additions.items():
+                for site, to, _ in scope.bindings.get(name, [])[:1]:
+                    for value in self._passed(name, site) if isinstance(to, ast.arg) else ():
+                        if isinstance(value, Items):
+                            self.spend(len(additions))
+                            changes[value.node] += additions
+        return changes
 
     def of(self, node: ast.AST, site: Site) -> list[Value]:
         if node in self._known:
@@ -171,6 +186,8 @@ class Values:
             if dotted := next(filter(self._starred, starred), None):
                 yield Imported(node, site, dotted)
         bound = [v for binding in bindings for v in self._bound(binding, node, site)]
+        elsewhere = (one for value in bound for one in self._changes.get(value.node, ()))
+        additions = [*dict.fromkeys((*additions, *elsewhere))] if self._changes else additions
         added: list[tuple[object, list[Value]]] = []
         # A metric's own `update` and `add` look like those of a dict and a set.
         grows = additions and any(isinstance(value, Items | Unknown) for value in bound)

@@ -37,6 +37,8 @@ class Index:
         self.scopes: dict[ast.AST, Scope] = {}
         self.calls: list[tuple[ast.Call, Site]] = []
         self.classes: list[tuple[ast.ClassDef, Site]] = []
+        self.attributes: list[tuple[ast.Attribute, Site]] = []
+        """Those that are assigned to."""
         self.stars: list[str] = []
         self.imported: defaultdict[str, set[str]] = defaultdict(set)
         """For each package, the names that its imports bind."""
@@ -200,6 +202,7 @@ class Index:
         elif name := name_of(target):
             self._bind(name, Binding(site, value, steps))
         elif isinstance(target, ast.Attribute):
+            self.attributes.append((target, site))
             self.module.anytime[f"self.{target.attr}"] = [Binding(site, Elsewhere())]
 
     def _bind(self, name: str, binding: Binding) -> None:
