@@ -102,7 +102,10 @@ def _lock_for(path: Path) -> AbstractContextManager[object]:
 def _document(path: Path) -> dict[str, Any]:
     try:
         size = path.stat().st_size
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+        if packed := path.suffix.lower() == ".gz":
+            with gzip.open(path) as stream:
+                size = stream.seek(MAX_BYTES + 1)  # It unpacks that far, and keeps nothing.
+        with gzip.open(path) if packed else path.open("rb") as stream:
             content = stream.read(MAX_BYTES + 1) if size <= MAX_BYTES else b""
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(f"{path} is truncated, or is not gzip. {_RESTORE}") from None
