@@ -10,6 +10,7 @@ import numpy as np
 
 from metricparity.errors import InputError, choose, quoted
 from metricparity.model.arrays import Given
+from metricparity.model.blocks import by_blocks
 from metricparity.model.inputs import (
     SAMPLE,
     Array,
@@ -89,7 +90,7 @@ def _classes_beside_ignored(
     ignored = given.stated.get("ignore_class")
     counted = {label for label in seen if label != ignored}
     predicted = prediction == "labels" and not is_matrix(given.y_pred)
-    is_class = predicted and ignored in distinct(given.y_pred)
+    is_class = predicted and ignored is not None and ignored in distinct(given.y_pred)
     if is_class or not counted:
         return _classes(given, seen, prediction), seen
     # A background class 0 keeps its place, so that the other labels stay their own positions.
@@ -103,8 +104,9 @@ def distinct(labels: Array) -> list[Label]:
         flat = labels.reshape(-1)
         first = set(flat[:1000].tolist())
         # Comparing with a few known labels is far faster than making an object of each row.
-        rest = flat[~np.isin(flat, list(first))] if len(first) < 10 < len(flat) // 1000 else flat
-        return sorted(first.union(rest.tolist()))
+        if len(first) < 10 < len(flat) // 1000:
+            flat = flat[by_blocks(lambda rows: np.isin(flat[rows], [*first], invert=True), flat)]
+        return sorted(first.union(flat.tolist()))
     low, high = extent(labels)
     if high - low < 2:
         return sorted({low, high})

@@ -3,12 +3,13 @@
 import csv
 import io
 import re
-import warnings
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count, islice
-from typing import Any, TextIO
+from functools import partial
+from itertools import islice
+from typing import TextIO
 
 import numpy as np
 
@@ -22,6 +23,8 @@ _DELIMITERS = "\t;|,"
 # R's write.table: quoted names with spaces between; or one, above a row's quoted name and a value.
 _WRITTEN_BY_R = re.compile(r'"[^"]*"(( "[^"]*")+\n|\n"[^"]*" \S)')
 _LONGEST_CELL = 2**31 - 1
+LONG = 2**20
+"""Fewer characters than these are read in less time than it takes to import DuckDB."""
 
 
 @dataclass(frozen=True)
@@ -79,14 +82,7 @@ def delimited_table(title: str, opened: Callable[[], TextIO], as_text: bool) -> 
     grid = Grid.of(title, text.lines, "line", row_names=text.delimiter != "," and not as_text)
     if not as_text:
         grid.refuse_summary(text.last_row())
-
-    def fetch(positions: list[int]) -> list[Raw]:
-        try:
-            return _in_bulk(text, grid, positions)
-        except ValueError:
-            return grid.fetch(positions)  # Slower, but it takes ragged rows and can name a line.
-
-    return grid.table(None if as_text else fetch)
+    return grid.table(None if as_text else partial(_columns, text, grid))
 
 
 def _dialect(text: _Text) -> _Text:
@@ -124,45 +120,29 @@ def _has_stray_quotes(text: _Text) -> bool:
     return stray and len(tabs) == 1
 
 
-def _in_bulk(text: _Text, grid: Grid, positions: list[int]) -> list[Raw]:
-    """Reads a regular file at NumPy's speed. Raises ValueError on any other."""
+def _columns(text: _Text, grid: Grid, positions: list[int]) -> list[Raw]:
     head = [cells for _, cells in islice(grid.rows(), HEAD)]
-    if not head or any(len(cells) != len(grid.names) for cells in head):
-        raise ValueError
-    codes: dict[int, dict[str, int]] = {
-        position: defaultdict(count().__next__)
-        for position in positions
-        if not all(is_number(cells[position]) and "," not in cells[position] for cells in head)
-    }
-    # Every column is listed, so that a row with a cell too many is noticed.
-    kinds = dict.fromkeys(range(len(grid.names)), "U1")
-    kinds |= {position: "i4" if position in codes else "f8" for position in positions}
-    converters: Any = {position: seen.__getitem__ for position, seen in codes.items()}
-    with warnings.catch_warnings(action="ignore"):
-        rows = np.loadtxt(
-            text.opened(),
-            dtype=[(str(position), kind) for position, kind in kinds.items()],
-            delimiter=None if text.delimiter == " " else text.delimiter,
-            quotechar='"' if text.quoted else None,
-            comments=None,
-            skiprows=grid.start,
-            converters=converters,
-            ndmin=1,
-        )
-    odd = (not cell.strip() or '"' in cell for seen in codes.values() for cell in seen)
-    columns = {position: np.ascontiguousarray(rows[str(position)]) for position in positions}
-    rounded = (max(column.max(), -column.min()) >= EXACT for column in columns.values())
-    if any(odd) or any(rounded) or _may_have_lost_rows(text, grid, len(rows)):
-        raise ValueError
-    return [Cells(list(codes[p]), columns[p]) if p in codes else columns[p] for p in positions]
+    even = head and all(len(cells) == len(grid.names) for cells in head)
+    if even and len(text.opened().read(LONG)) == LONG:
+        from metricparity.tables.bulk import Irregular, Layout, read_in_bulk
+
+        numeric = [p for p in positions if all(_is_plain_number(cells[p]) for cells in head)]
+        layout = Layout(text.delimiter, text.quoted, len(grid.names), grid.blanks_count)
+        deque(islice(rows := text.opened(), grid.start), 0)
+        with suppress(Irregular):
+            return read_in_bulk(rows, layout, positions, numeric)
+    # Slower, but it takes ragged rows and can name a line.
+    return list(map(_as_numbers, grid.fetch(positions)))
 
 
-def _may_have_lost_rows(text: _Text, grid: Grid, rows: int) -> bool:
-    """NumPy skips blank lines, and takes all lines between two stray quotes for one cell."""
-    if not (grid.blanks_count or (text.quoted and any('"' in chunk for chunk in text.chunks()))):
-        return False
-    breaks, last = 0, ""
-    for last in text.chunks():
-        breaks += last.count("\n")
-    blank_end = len(last) - len(last.rstrip("\n"))
-    return grid.start + rows != breaks - blank_end + 1
+def _is_plain_number(cell: str) -> bool:
+    return is_number(cell) and "," not in cell
+
+
+def _as_numbers(raw: Raw) -> Raw:
+    """A column of numbers is the same, however it was read: 007 and 7.0 are one id."""
+    if isinstance(raw, Cells) and raw.values and all(map(_is_plain_number, raw.values)):
+        numbers = np.array([float(cell.strip()) for cell in raw.values])
+        if np.abs(numbers).max() < EXACT:
+            return numbers[raw.codes]
+    return raw

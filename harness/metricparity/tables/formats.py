@@ -3,7 +3,6 @@
 import hashlib
 import io
 import math
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -119,14 +118,12 @@ def _numpy(title: str, content: bytes) -> Table:
 
 
 def _parquet(title: str, path: Path) -> Table:
-    import duckdb
+    from metricparity.tables.database import connect, literal_path
 
-    offline = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-    connection = duckdb.connect(config=dict(offline))
+    connection = connect()
     with _reading(title, "Parquet"):
-        # DuckDB takes a path as a pattern, and folders such as `label=1` as columns.
-        exact = re.sub(r"[*?[]", r"[\g<0>]", str(path.absolute()))
-        relation = connection.read_parquet(exact, hive_partitioning=False)
+        # DuckDB would take folders such as `label=1` for columns.
+        relation = connection.read_parquet(literal_path(path), hive_partitioning=False)
 
     def fetch(positions: list[int]) -> list[Raw]:
         with _reading(title, "Parquet"):

@@ -95,7 +95,7 @@ def classes_of_one_score(
     first, second = labels
     by_label = {}
     if predicted is not None and predicted.size == score.size and labels_of(predicted) == labels:
-        by_label = {label: score.reshape(-1)[predicted.reshape(-1) == label] for label in labels}
+        by_label = {label: score.compress(predicted.reshape(-1) == label) for label in labels}
         for low, high in ((first, second), (second, first)):
             if by_label[low].max() <= by_label[high].min():
                 return low, high
