@@ -19,9 +19,9 @@ from metricparity.model.conventions import Settings
 from metricparity.model.definition import Metric
 from metricparity.model.values import Tolerance, distance
 from metricparity.record import Result
+from metricparity.running.lane import Judged
 from metricparity.running.library import Library
 from metricparity.running.planning import plan_direct
-from metricparity.running.session import Judged
 
 _TRIALS = 150
 _STARTS = 2

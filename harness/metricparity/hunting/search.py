@@ -19,9 +19,10 @@ from metricparity.hunting.domain import Domain
 from metricparity.hunting.report import Finding, HuntReport, LibraryCounts
 from metricparity.hunting.shrinking import Example
 from metricparity.record import VERDICTS, Result
+from metricparity.running.lane import Judged
 from metricparity.running.library import Library
 from metricparity.running.results import case_record
-from metricparity.running.session import Judged, Session
+from metricparity.running.session import Session
 
 _LARGEST_BATCH = 256
 _SECONDS_BETWEEN_REPORTS = 5

@@ -1,6 +1,6 @@
 """The one pipeline: cases in, a run record out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from metricparity import __version__
@@ -12,6 +12,7 @@ from metricparity.recipes.goal import Goal
 from metricparity.record import Result
 from metricparity.reference.evaluation import value_of
 from metricparity.render import Run
+from metricparity.running.lane import Judged
 from metricparity.running.library import Library
 from metricparity.running.planning import (
     USUAL_CALL,
@@ -22,7 +23,7 @@ from metricparity.running.planning import (
     plan_direct,
 )
 from metricparity.running.results import case_record, reference_result
-from metricparity.running.session import Judged, Options, Session, open_session
+from metricparity.running.session import Options, Session, open_session
 
 
 def run_cases(
@@ -39,9 +40,9 @@ def judge_cases(
     """Each case's direct and aligned calls, in every library or `only` in some."""
     targets = {case: own_target(case) for case in cases}
 
-    def plan(library: Library) -> list[Planned]:
-        chosen = cases if only is None or library in only else ()
-        return [planned for case in chosen for planned in _plan(case, targets[case], library)]
+    def plan(library: Library) -> Iterator[Planned]:
+        for case in cases if only is None or library in only else ():
+            yield from _plan(case, targets[case], library)
 
     return session.run(plan)
 

@@ -4,8 +4,9 @@ Threads only wait on installers and workers. Planning and judging stay in the ca
 is also the one that gets Ctrl-C.
 """
 
+import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -15,14 +16,11 @@ from typing import Any
 
 from metricparity.children import Children
 from metricparity.environments.spec import LibrarySpec
-from metricparity.record import Result
+from metricparity.running.lane import Judged, Lane
 from metricparity.running.library import Library, Surroundings
 from metricparity.running.planning import Planned
-from metricparity.running.results import library_result
 from metricparity.worker.process import Limits
-from metricparity.worker.protocol import Job, Outcome, Shipping
-
-Judged = list[tuple[Planned, Result]]
+from metricparity.worker.protocol import Shipping
 
 
 def report_to_stderr(library: str, line: str) -> None:
@@ -49,7 +47,7 @@ class Session:
         self.run(lambda library: [])
 
     def run(
-        self, plan: Callable[[Library], list[Planned]], only: Library | None = None
+        self, plan: Callable[[Library], Iterable[Planned]], only: Library | None = None
     ) -> dict[Library, Judged]:
         """Plans, runs and judges each library's calls, as soon as that library is up."""
         libraries = [only] if only else self.libraries
@@ -57,23 +55,22 @@ class Session:
             if library not in self._starts:
                 self._starts[library] = self._threads.submit(library.start)
         starting = {self._starts[library]: library for library in libraries}
-        running: dict[Future[Any], tuple[Library, list[Planned]]] = {}
-        judged: dict[Library, Judged] = {}
-        while starting or running:
-            done, _ = wait([*starting, *running], return_when=FIRST_COMPLETED)
-            # Idle workers get their calls before anything is judged.
-            future = min(done, key=running.__contains__)
-            if future in starting:
+        lanes: dict[Library, Lane] = {}
+        cores = os.cpu_count() or 1
+        while True:
+            for future in [one for one in starting if one.done()]:
                 future.result()
                 library = starting.pop(future)
                 self._name(library)
-                calls = plan(library)
-                running[self._threads.submit(_execute, library, calls)] = (library, calls)
-            else:
-                library, calls = running.pop(future)
-                pairs = zip(calls, future.result(), strict=True)
-                judged[library] = [(p, library_result(library, p, outcome)) for p, outcome in pairs]
-        return {library: judged[library] for library in libraries}
+                lanes[library] = Lane(library, iter(plan(library)), self._threads)
+            busy: list[Future[Any]] = [*starting, *filter(None, map(Lane.running, lanes.values()))]
+            # Idle workers get calls before more are planned, and that before any are judged. The
+            # library that took longest to start tends to end last, so it goes first.
+            steps = (Lane.feed, Lane.plan_ahead, Lane.judge) if len(busy) < cores else ()
+            if not any(step(lane) for step in steps for lane in reversed(lanes.values())):
+                if not busy:
+                    return {library: lanes[library].judged for library in libraries}
+                wait(busy, return_when=FIRST_COMPLETED)
 
     def _name(self, library: Library) -> None:
         """A user's own environment gets its version into its id, and a number if it has a twin."""
@@ -83,17 +80,6 @@ class Session:
             version = "" if library.unavailable else f"{library.version}-"
             suffix = number if library.adapter.own_function else f"-{version}own{number}"
             library.id = f"{library.adapter.name}{suffix}"
-
-
-def _execute(library: Library, calls: list[Planned]) -> list[Outcome | None]:
-    if library.unavailable:
-        return [None] * len(calls)
-    library.load(script for planned in calls for script in planned.scripts)
-    jobs: list[Job | None] = [None if library.lacks(p.scripts) else p.job for p in calls]
-    # Where the direct call is also the aligned one, it runs once.
-    distinct = list(dict.fromkeys(job for job in jobs if job))
-    outcomes = dict(zip(distinct, library.run(distinct), strict=True))
-    return [outcomes[job] if job else None for job in jobs]
 
 
 @contextmanager
