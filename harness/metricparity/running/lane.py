@@ -20,7 +20,7 @@ class Lane:
     """Each step tells whether there was anything to do."""
 
     def __init__(self, library: Library, calls: Iterator[Planned], threads: Executor) -> None:
-        self._library, self._threads = library, threads
+        self.library, self._threads = library, threads
         self._by_case = groupby(calls, key=lambda planned: planned.case)
         self._planned: list[Planned] = []
         self._running: Future[_Ran] | None = None
@@ -36,7 +36,7 @@ class Lane:
     def feed(self) -> bool:
         if self._running or not (self._planned or self.plan_ahead()):
             return False
-        self._running = self._threads.submit(_execute, self._library, self._planned)
+        self._running = self._threads.submit(_execute, self.library, self._planned)
         self._planned = []
         return True
 
@@ -49,7 +49,7 @@ class Lane:
         if not self._ran:
             return False
         planned, outcome = self._ran.popleft()
-        self.judged.append((planned, library_result(self._library, planned, outcome)))
+        self.judged.append((planned, library_result(self.library, planned, outcome)))
         return True
 
 

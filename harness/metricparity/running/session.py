@@ -6,6 +6,7 @@ is also the one that gets Ctrl-C.
 
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
@@ -40,7 +41,7 @@ class Session:
         self.libraries = libraries
         self._threads = threads
         # These import while the cases are read. Nothing is installed for input that may be bad.
-        self._starts = {one: threads.submit(one.start) for one in libraries if one.is_installed()}
+        self._starts = {one: threads.submit(_start, one) for one in libraries if one.is_installed()}
 
     def start(self) -> None:
         """Waits until each library is up, or known to be unavailable."""
@@ -53,24 +54,27 @@ class Session:
         libraries = [only] if only else self.libraries
         for library in libraries:
             if library not in self._starts:
-                self._starts[library] = self._threads.submit(library.start)
+                self._starts[library] = self._threads.submit(_start, library)
         starting = {self._starts[library]: library for library in libraries}
-        lanes: dict[Library, Lane] = {}
+        lanes: list[Lane] = []
         cores = os.cpu_count() or 1
         while True:
             for future in [one for one in starting if one.done()]:
                 future.result()
                 library = starting.pop(future)
                 self._name(library)
-                lanes[library] = Lane(library, iter(plan(library)), self._threads)
-            busy: list[Future[Any]] = [*starting, *filter(None, map(Lane.running, lanes.values()))]
-            # Idle workers get calls before more are planned, and that before any are judged. The
-            # library that took longest to start tends to end last, so it goes first.
+                lanes.append(Lane(library, iter(plan(library)), self._threads))
+                # The library that took longest to start tends to end last, so it goes first.
+                lanes.sort(key=lambda lane: -self._starts[lane.library].result())
+            busy: list[Future[Any]] = [*starting, *filter(None, map(Lane.running, lanes))]
+            # Idle workers get calls before more are planned, and that before any are judged.
             steps = (Lane.feed, Lane.plan_ahead, Lane.judge) if len(busy) < cores else ()
-            if not any(step(lane) for step in steps for lane in reversed(lanes.values())):
+            if not any(step(lane) for step in steps for lane in lanes):
                 if not busy:
-                    return {library: lanes[library].judged for library in libraries}
+                    break
                 wait(busy, return_when=FIRST_COMPLETED)
+        judged = {lane.library: lane.judged for lane in lanes}
+        return {library: judged[library] for library in libraries}
 
     def _name(self, library: Library) -> None:
         """A user's own environment gets its version into its id, and a number if it has a twin."""
@@ -80,6 +84,13 @@ class Session:
             version = "" if library.unavailable else f"{library.version}-"
             suffix = number if library.adapter.own_function else f"-{version}own{number}"
             library.id = f"{library.adapter.name}{suffix}"
+
+
+def _start(library: Library) -> float:
+    """Returns the seconds that it took."""
+    started = time.monotonic()
+    library.start()
+    return time.monotonic() - started
 
 
 @contextmanager
