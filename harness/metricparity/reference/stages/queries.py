@@ -112,7 +112,8 @@ def over_queries(
     one, other = ways[0], ways[-1]
     weights = _weights(one.empty, inputs, definition)
     fill = float(definition["empty_query"] == "one")
-    ends = [(way.above + way.slack * side, way.below) for way in ways for side in (-1, 1)]
+    sides = (-1, 1) if any(np.count_nonzero(way.slack) for way in ways) else (0,)
+    ends = [(way.above + way.slack * side, way.below) for way in ways for side in sides]
     if divisor_varies:
         fewest = np.maximum(one.below, 1)
         ends = [(one.above, other.below), (np.minimum(other.above, fewest), fewest)]
@@ -124,10 +125,9 @@ def over_queries(
         low, high = float(pooled.min()), float(pooled.max())
     else:
         values = np.where(one.empty, fill, [ratio(above, below, 0) for above, below in ends])
-        low, high = (
-            _summary(end, weights, definition["over_queries"])
-            for end in (values.min(axis=0), values.max(axis=0))
-        )
+        extremes = (values.min(axis=0), values.max(axis=0)) if len(ends) > 1 else values
+        summaries = [_summary(end, weights, definition["over_queries"]) for end in extremes]
+        low, high = summaries[0], summaries[-1]
     if definition.get("row_sums") == "float32" and inputs.rows > FEW_ADDITIONS:
         low, high = low * (1 - float32_drift(inputs.rows)), high * (1 + float32_drift(inputs.rows))
     return low if low == high else Bounds(low, high)
@@ -156,7 +156,7 @@ def _weights(empty: Array, inputs: Inputs, definition: Definition) -> Array:
 def _summary(values: Array, weights: Array, summary: str) -> float:
     values, weights = values[weights > 0], weights[weights > 0]
     if summary == "mean":
-        return float(np.average(values, weights=weights))
+        return float((values * weights).sum() / weights.sum())
     if summary != "median":
         return float(values.min() if summary == "min" else values.max())
     order = values.argsort()

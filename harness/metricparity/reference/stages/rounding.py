@@ -94,8 +94,13 @@ def spread(
     heaviest = 0 if columns.weight is None else columns.weight.argmax()
     origin = side(columns.truth[heaviest], columns.predicted[heaviest])
     offset = columns.mean(lambda t, p: side(t, p) - origin)
-    variance = columns.mean(lambda t, p: np.square(side(t, p) - origin - offset))
-    exact = Spread(origin, offset, variance)
+
+    def squared_deviations(truth: Array, predicted: Array) -> Array:
+        deviations = side(truth, predicted) - origin
+        deviations -= offset
+        return np.asarray(np.square(deviations, out=deviations))
+
+    exact = Spread(origin, offset, columns.mean(squared_deviations))
     if not roundoff(definition):
         return exact
     return _rounded(exact, side(columns.truth, columns.predicted), columns, definition)
