@@ -314,3 +314,14 @@ def test_withheld_values_never_pass_for_unchanged(cli, write):
     cli("compare", path, "--metric", "roc_curve", "--lib", "scikit-learn", "--out", "run.json")
     done = cli("report", "run.json", "--baseline", "run.json")
     assert (done.returncode, "--save-case" in done.stderr) == (2, True)
+
+
+def test_scores_within_rounding_of_a_threshold_still_get_a_fix():
+    grid = np.float32(np.arange(1, 199) / 199)
+    scores = np.concatenate([grid, np.nextafter(grid, np.float32(1))])
+    record = compare(
+        np.repeat([0, 1], len(grid)), scores, metric="roc_auc", source="tf", to="scikit-learn"
+    )
+    (fix,) = (result for result in record.results if result.mode == "aligned")
+    assert fix.verdict == "agrees"
+    assert "* 199" in fix.code

@@ -1,5 +1,6 @@
 """Steps that bring scores into a form whose curve an API can trace."""
 
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from metricparity.model.conventions import Setting
 from metricparity.model.inputs import Array, within_unit_interval
 from metricparity.model.values import Bounds
-from metricparity.recipes.goal import Goal, Layer, Step, need
+from metricparity.recipes.goal import DeadEnd, Goal, Layer, Step, need
 from metricparity.recipes.labels import encoded, one_hot_truth
 from metricparity.recipes.source import literal
 from metricparity.reference.evaluation import value_of
@@ -151,18 +152,25 @@ def binned(goal: Goal) -> Goal:
         return goal
     need(not is_curve(goal))
     goal = goal.then(prepared)
-    grid, pred = literal(thresholds), goal.names.pred
-    if isinstance(thresholds, int):
-        padded = goal.effective["grid_ends"] == "padded"
-        steps = f"1, {thresholds - 1}" if padded else thresholds
-        grid = f"np.arange({steps}) / {thresholds - 1}"
-    grid = f"np.array({grid}, {pred}.dtype)"
-    right = ", right=True" * (goal.effective["comparison"] == "above")
-    bins = goal.preparing(
-        "bin scores", pred=f"np.digitize({pred}, {grid}{right})", prediction="logits"
-    ).asking(thresholds="exact", score_dtype="given")
-    # An end that the grid does not reach, or its rounding, can make the two differ.
-    return _if_equal(bins, goal)
+    pred = goal.names.pred
+
+    def by(scores: str, grid: str) -> Goal:
+        right = ", right=True" * (goal.effective["comparison"] == "above")
+        bins = goal.preparing(
+            "bin scores", pred=f"np.digitize({scores}, {grid}{right})", prediction="logits"
+        ).asking(thresholds="exact", score_dtype="given")
+        # An end that the grid does not reach, or its rounding, can make the two differ.
+        return _if_equal(bins, goal)
+
+    if not isinstance(thresholds, int):
+        return by(pred, f"np.array({literal(thresholds)}, {pred}.dtype)")
+    top = thresholds - 1
+    steps = f"np.arange({f'1, {top}' if goal.effective['grid_ends'] == 'padded' else thresholds})"
+    with suppress(DeadEnd):
+        return by(pred, f"np.array({steps} / {top}, {pred}.dtype)")
+    # Among many scores, some are within rounding of a threshold.
+    need(goal.effective["grid_rounding"] == "scaled")
+    return by(f"{pred} * {top}", steps)
 
 
 def minimum_eased(goal: Goal) -> Goal:
