@@ -117,7 +117,7 @@ def corpus(rounds: int, folder: Path) -> None:
         lambda: sum(with_pytest(*each) for each in enumerate(names)),
         lambda: sum(cost(python[e], folder / f"bare_{n}.py").cpu for n, e in enumerate(names)),
     )
-    floor = cpu / (os.cpu_count() or 1)
+    floor = cpu / (os.process_cpu_count() or 1)
     print(f"{len(cases)} cases, {total:,} calls: {ours:.1f} s")
     print(f"  plain pytest {plain:.1f} s: ours is {plain / ours:.2f}x faster")
     print(f"  the floor {floor:.1f} s: ours is {ours / floor:.2f}x that")

@@ -51,7 +51,7 @@ def test_a_killed_install_is_not_taken_for_a_finished_one_and_two_runs_share_the
     assert len(list(cache.glob("environments/*/venv-*"))) == 1
 
     (environment,) = listed(cli, cache)
-    assert (environment["library"], environment["version"]) == ("scikit-learn", "1.9.1")
+    assert (environment["library"], environment["version"]) == ("scikit-learn", "1.10.0")
     assert environment["size"] > 50e6
     numpy = subprocess.check_output(
         [environment["python"], "-c", "import numpy; print(numpy.__version__)"], text=True

@@ -29,6 +29,6 @@ def run_of(sklearn_releases, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sklearn_releases():
-    specs = parse_libraries(["sklearn==1.2.2", "sklearn==1.3.0", "sklearn==1.9.1"])
+    specs = parse_libraries(["sklearn==1.2.2", "sklearn==1.3.0", "sklearn==1.10.0"])
     with open_session(specs, Options()) as running:
         yield running

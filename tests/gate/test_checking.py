@@ -51,9 +51,9 @@ def test_a_defect_that_comes_and_goes_is_named_with_its_convention(run_of):
     assert (new.kind, new.old.value, new.new.value) == ("new defect", 0, 1)
     assert (new.old_version, new.new_version) == ("1.2.2 (scipy 1.10.1)", "1.3.0 (scipy 1.11.1)")
     assert new.moved == ["f_formula: counts -> rates_or_undefined"]
-    fixed = check(pinned(run_of("1.2.2", "1.3.0")), run_of("1.9.1"))
+    fixed = check(pinned(run_of("1.2.2", "1.3.0")), run_of("1.10.0"))
     assert (kinds(fixed), fixed.exit_code()) == ([("fixed defect", "f1/no-hit")], 1)
-    assert check(pinned(run_of("1.2.2")), run_of("1.9.1")).changes == []
+    assert check(pinned(run_of("1.2.2")), run_of("1.10.0")).changes == []
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_defect_that_comes_and_goes_is_named_with_its_convention(run_of):
     ids=str,
 )
 def test_another_value_shape_or_error_is_a_change_either_way(run_of, fields):
-    run = run_of("1.9.1")
+    run = run_of("1.10.0")
     other = edited(run, **fields)
     for old, new in ((run, other), (other, run)):
         checked = check(pinned(old), new)
@@ -80,7 +80,7 @@ def test_another_value_shape_or_error_is_a_change_either_way(run_of, fields):
 
 def test_an_errors_type_counts_and_its_words_do_not(run_of):
     def raising(kind, message):
-        return edited(run_of("1.9.1"), value=None, error=Raised(type=kind, message=message))
+        return edited(run_of("1.10.0"), value=None, error=Raised(type=kind, message=message))
 
     baseline = pinned(raising("ValueError", "one"))
     assert check(baseline, raising("ValueError", "other")).exit_code() == 0
@@ -90,7 +90,7 @@ def test_an_errors_type_counts_and_its_words_do_not(run_of):
 @pytest.mark.parametrize(("dtype", "api"), [(np.float32, "own"), (np.float64, "recall_score")])
 def test_last_digits_neither_fail_nor_rewrite_a_line(run_of, dtype, api):
     for number in np.random.default_rng(0).uniform(-3, 3, 100) * 10.0 ** np.arange(-10, 10, 0.2):
-        run = edited(run_of("1.9.1"), api=api, value=float(dtype(number)))
+        run = edited(run_of("1.10.0"), api=api, value=float(dtype(number)))
         nearby = edited(run, value=float(dtype(number) + 4 * np.spacing(dtype(number))))
         baseline = pinned(run)
         assert check(baseline, nearby).changes == []
@@ -99,7 +99,7 @@ def test_last_digits_neither_fail_nor_rewrite_a_line(run_of, dtype, api):
 
 def test_an_unstable_result_is_held_to_its_bounds(run_of):
     def unstable(value):
-        return edited(run_of("1.9.1"), verdict="unstable", value=value, bounds=[0.25, 0.5])
+        return edited(run_of("1.10.0"), verdict="unstable", value=value, bounds=[0.25, 0.5])
 
     baseline = pinned(unstable(0.3))
     assert baseline.to_json() == pinned(unstable(0.5)).to_json()
@@ -109,13 +109,13 @@ def test_an_unstable_result_is_held_to_its_bounds(run_of):
 
 def test_an_unchecked_release_is_red_only_if_a_result_changes(run_of):
     baseline = pinned(run_of("1.2.2"))
-    unforeseen = edited(run_of("1.9.1"), verdict="unexplained", checked=False)
+    unforeseen = edited(run_of("1.10.0"), verdict="unexplained", checked=False)
     assert (unforeseen.exit_code(), check(baseline, unforeseen).exit_code()) == (1, 0)
     assert check(baseline, edited(unforeseen, value=0.5)).exit_code() == 1
 
 
 def test_lost_coverage_fails_and_new_coverage_does_not(run_of):
-    run, fewer = run_of("1.9.1"), run_of("1.9.1", cases=f"cases:\n{NO_HIT}{SCORES}")
+    run, fewer = run_of("1.10.0"), run_of("1.10.0", cases=f"cases:\n{NO_HIT}{SCORES}")
     assert kinds(check(pinned(run), fewer)) == [("lost", "recall/third")]
     assert check(pinned(run), fewer, existing=ids(run)).changes == []
     grown = check(pinned(fewer), run)
@@ -133,7 +133,7 @@ def test_lost_coverage_fails_and_new_coverage_does_not(run_of):
 
 def test_an_edited_case_is_not_blamed_on_the_library(run_of):
     cases = CASES.replace("[1, 0, 0, 0]", "[1, 1, 0, 0]")
-    checked = check(pinned(run_of("1.2.2")), run_of("1.9.1", cases=cases))
+    checked = check(pinned(run_of("1.2.2")), run_of("1.10.0", cases=cases))
     assert (set(kinds(checked)), checked.exit_code()) == ({("edited", "recall/third")}, 1)
 
 
@@ -142,25 +142,29 @@ def test_a_change_in_metricparity_is_not_blamed_on_the_library(run_of):
         run = edited(run_of(version), value=0.5)
         return pinned(run.model_copy(update={"metricparity": "0.0.1"}))
 
-    same = check(earlier("1.9.1"), run_of("1.9.1"))
+    same = check(earlier("1.10.0"), run_of("1.10.0"))
     assert (kinds(same), same.exit_code()) == ([("ours", "recall/third")], 0)
-    assert check(earlier("1.9.1"), edited(run_of("1.9.1"), verdict="unexplained")).exit_code() == 1
-    (both,) = check(earlier("1.2.2"), run_of("1.9.1")).red
+    assert (
+        check(earlier("1.10.0"), edited(run_of("1.10.0"), verdict="unexplained")).exit_code() == 1
+    )
+    (both,) = check(earlier("1.2.2"), run_of("1.10.0")).red
     assert "metricparity has changed too" in both.reason
-    fewer = run_of("1.9.1", cases=f"cases:\n{NO_HIT}{SCORES}")
-    assert check(earlier("1.9.1"), fewer, bundled=True).exit_code() == 0
-    assert check(earlier("1.9.1"), fewer).exit_code() == 1
+    fewer = run_of("1.10.0", cases=f"cases:\n{NO_HIT}{SCORES}")
+    assert check(earlier("1.10.0"), fewer, bundled=True).exit_code() == 0
+    assert check(earlier("1.10.0"), fewer).exit_code() == 1
 
 
 def test_an_update_keeps_what_was_not_run(run_of):
     baseline = pinned(run_of("1.2.2", "1.3.0"))
-    grown = pinned(run_of("1.9.1"), baseline)
+    grown = pinned(run_of("1.10.0"), baseline)
     assert set(baseline.to_json().splitlines()) < set(grown.to_json().splitlines())
     moved = pinned(edited(run_of("1.2.2"), value=0.5), grown)
-    assert check(moved, run_of("1.3.0", "1.9.1")).changes == []
+    assert check(moved, run_of("1.3.0", "1.10.0")).changes == []
     silent = edited(run_of("1.2.2"), verdict="unavailable", value=None)
     assert pinned(silent, baseline).to_json() == baseline.to_json()
-    assert pinned(run_of("1.9.1"), grown, prune=True).to_json() == pinned(run_of("1.9.1")).to_json()
+    assert (
+        pinned(run_of("1.10.0"), grown, prune=True).to_json() == pinned(run_of("1.10.0")).to_json()
+    )
 
 
 def test_updating_some_cases_of_a_new_release_leaves_the_others_guarded(run_of):
@@ -171,7 +175,7 @@ def test_updating_some_cases_of_a_new_release_leaves_the_others_guarded(run_of):
 
 def test_a_baseline_reads_back_as_it_was(run_of, tmp_path):
     lacking = edited(run_of("1.3.0"), verdict="unsupported", value=None)
-    odd = edited(run_of("1.9.1"), value={"a": [math.nan, -math.inf]})
+    odd = edited(run_of("1.10.0"), value={"a": [math.nan, -math.inf]})
     baseline = pinned(odd, pinned(lacking, pinned(run_of("1.2.2"))))
     (tmp_path / "b.json").write_text(baseline.to_json())
     again = read_baseline(tmp_path / "b.json")

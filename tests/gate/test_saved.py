@@ -53,7 +53,7 @@ def test_a_baseline_saved_on_windows_reads_the_same(tmp_path, encoding):
 
 
 def test_a_gzipped_record_has_no_time_and_must_be_whole(run_of, tmp_path):
-    path, text = tmp_path / "run.json.gz", run_of("1.9.1").to_json()
+    path, text = tmp_path / "run.json.gz", run_of("1.10.0").to_json()
     write_whole(path, text)
     assert path.read_bytes() == gzip.compress(text.encode(), mtime=0)
     assert read_record(path).to_json() == text
@@ -66,13 +66,13 @@ def test_a_gzipped_record_has_no_time_and_must_be_whole(run_of, tmp_path):
 
 
 def test_runs_of_single_releases_merge_into_the_run_of_all(run_of):
-    runs = {"a": run_of("1.2.2"), "b": run_of("1.3.0", "1.9.1"), "again": run_of("1.2.2")}
-    assert merge(runs).to_json() == run_of("1.2.2", "1.3.0", "1.9.1").to_json()
+    runs = {"a": run_of("1.2.2"), "b": run_of("1.3.0", "1.10.0"), "again": run_of("1.2.2")}
+    assert merge(runs).to_json() == run_of("1.2.2", "1.3.0", "1.10.0").to_json()
 
 
 def test_runs_of_other_cases_or_with_other_results_do_not_merge(run_of):
     run = run_of("1.2.2")
-    other = run_of("1.9.1", cases=CASES.replace("[1, 0, 0, 0]", "[1, 1, 0, 0]"))
+    other = run_of("1.10.0", cases=CASES.replace("[1, 0, 0, 0]", "[1, 1, 0, 0]"))
     with pytest.raises(InputError, match="'recall/third' in b is not the one"):
         merge({"a": run, "b": other})
     results = [result.model_copy(update={"value": 7.0}) for result in run.results]

@@ -11,7 +11,7 @@ from metricparity.cases.case import StatedCall
 from metricparity.cases.reader import read_cases
 from metricparity.running.pipeline import run_in
 
-SKLEARN = "scikit-learn-1.9.1"
+SKLEARN = "scikit-learn-1.10.0"
 
 
 @pytest.fixture

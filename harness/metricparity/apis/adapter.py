@@ -32,7 +32,7 @@ class Release:
     """A release on which the declarations were checked."""
 
     version: str
-    python: str = "3.11"
+    python: str = "3.14"
     """The interpreter that it was checked on, and the first choice for its environment."""
     companions: Mapping[str, str] = field(default_factory=dict)
     """The versions of the other packages that compute."""

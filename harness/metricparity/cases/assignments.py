@@ -16,7 +16,7 @@ def read_assignments(texts: Iterable[str]) -> dict[str, object]:
             raise InputError(f"--set takes KEY=VALUE, such as average=macro, not {quoted(text)}.")
         try:
             (assigned[key.lower().replace("-", "_")],) = yamlfile.documents(value.encode())
-        except (yamlfile.YamlError, ValueError):
+        except yamlfile.YamlError, ValueError:
             raise InputError(f"--set {key}: {quoted(value)} cannot be read. Quote it.") from None
     return assigned
 

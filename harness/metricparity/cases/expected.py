@@ -34,7 +34,7 @@ def _value(given: object) -> Value:
         if isinstance(given, str):
             numerator, denominator = given.split("/")
             return float(Fraction(int(numerator), int(denominator)))
-    except (ValueError, ZeroDivisionError, OverflowError):
+    except ValueError, ZeroDivisionError, OverflowError:
         pass
     raise InputError(
         f"expected cannot hold {quoted(given)}. Write a number with a decimal point and no quotes, "

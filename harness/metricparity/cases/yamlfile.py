@@ -128,7 +128,7 @@ class _Builder:
         try:
             value = self._loader.yaml_constructors[tag](self._loader, yaml.ScalarNode(tag, text))
             return Written(text) if isinstance(value, float) and math.isfinite(value) else value
-        except (ValueError, KeyError, IndexError):
+        except ValueError, KeyError, IndexError:
             raise YamlError(line, f"{quoted(text)} is no {tag.rpartition(':')[2]}.") from None
 
     def _begin(self, event: yaml.CollectionStartEvent, line: int) -> None:

@@ -36,7 +36,7 @@ def stoppable() -> Iterator[None]:
     sys.unraisablehook = _ask_again
     try:
         yield
-    except (Exception, _Stop):
+    except Exception, _Stop:
         # Class creation, NumPy's import and pydantic each wrap it in an error of their own.
         if asked:
             sys.exit(INTERRUPTED)

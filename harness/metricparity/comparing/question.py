@@ -86,7 +86,7 @@ def _read_call(text: str, adapter: Adapter) -> StatedCall:
             node = node.func
             if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Call):
                 node = node.value
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, TypeError, RecursionError, MemoryError:
         raise InputError(f"--call {quoted(text)} cannot be read. {advice}") from None
     if not isinstance(node, ast.Name | ast.Attribute):
         raise InputError(f"--call {quoted(text)} names no API. {advice}")

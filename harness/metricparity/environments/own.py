@@ -32,7 +32,7 @@ def own_interpreter(named: str, children: Children) -> Path:
             stderr=subprocess.DEVNULL,
         )
         answer = os.fsdecode(process.communicate(timeout=_PATIENCE_SECONDS)[0])
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         answer = ""
     executable = Path(answer.rpartition("\n")[2])
     if not executable.is_file():

@@ -11,7 +11,7 @@ from metricparity.environments.spec import LibrarySpec
 from metricparity.environments.uv import Uv, UvFailed
 from metricparity.errors import Unavailable
 
-PYTHONS = ("3.11", "3.12", "3.10", "3.13", "3.9", "3.8", "3.7", "3.14")
+PYTHONS = ("3.14", "3.15", "3.13", "3.12", "3.11", "3.10", "3.9", "3.8", "3.7")
 """In the order of preference."""
 
 _SETTLING = timedelta(days=2)
@@ -38,7 +38,8 @@ def choose_packages(spec: LibrarySpec, requirements: Path, uv: Uv) -> Choice:
     if pinned and (interpreter := _installed(checked[0], uv)):
         return Choice(interpreter, pinned)
     installed = {python: _installed(python, uv) for python in (*checked, *PYTHONS)}
-    python, day = _wheel(spec, requirements, uv, sorted(installed, key=lambda p: not installed[p]))
+    pythons = sorted(installed, key=lambda python: not installed[python])
+    python, day = _wheel(spec, requirements, uv, pythons, by_day=not pinned)
     cut_off: tuple[str, ...] = ()
     if day:
         cut_off = ("--exclude-newer", (day + _SETTLING).isoformat())
@@ -67,8 +68,13 @@ def _installed(python: str, uv: Uv) -> str | None:
     return None
 
 
+def _year_of(python: str) -> int:
+    """The year in which it came out."""
+    return 2011 + int(python.removeprefix("3."))
+
+
 def _wheel(
-    spec: LibrarySpec, requirements: Path, uv: Uv, pythons: list[str]
+    spec: LibrarySpec, requirements: Path, uv: Uv, pythons: list[str], by_day: bool
 ) -> tuple[str, datetime | None]:
     """The first interpreter that the release has a wheel for, and the day of that wheel."""
     first_error = ""
@@ -84,7 +90,11 @@ def _wheel(
         packages = tomllib.loads(lock)["packages"]
         own = next(p for p in packages if p["name"].startswith(spec.adapter.name))
         days = (wheel["upload-time"] for wheel in own["wheels"] if "upload-time" in wheel)
-        return python, min(days, default=None)
+        day = min(days, default=None)
+        # Pure Python installs anywhere, but the NumPy or PyTorch of its day does not.
+        pure = all(wheel.get("url", "").endswith("-any.whl") for wheel in own["wheels"])
+        if not (by_day and pure and day and day.year <= _year_of(python)):
+            return python, day
     raise Unavailable(
         f"no wheel of {spec.title} was found for this platform. uv says: {first_error} "
         f"Check the version and the network, or use --lib {spec.adapter.name}@PYTHON."

@@ -111,7 +111,7 @@ class Store:
     def _read(self, folder: Path) -> Built | None:
         try:
             built = Built(**json.loads((folder / _MARKER).read_bytes()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return None
         # The interpreter that it was built on may have been uninstalled since.
         return built if self.python_of(built).exists() else None

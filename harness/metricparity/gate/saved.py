@@ -107,7 +107,7 @@ def _document(path: Path) -> dict[str, Any]:
                 size = stream.seek(MAX_BYTES + 1)  # It unpacks that far, and keeps nothing.
         with gzip.open(path) if packed else path.open("rb") as stream:
             content = stream.read(MAX_BYTES + 1) if size <= MAX_BYTES else b""
-    except (EOFError, zlib.error, gzip.BadGzipFile):
+    except EOFError, zlib.error, gzip.BadGzipFile:
         raise InputError(f"{path} is truncated, or is not gzip. {_RESTORE}") from None
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None

@@ -57,7 +57,7 @@ class Session:
                 self._starts[library] = self._threads.submit(_start, library)
         starting = {self._starts[library]: library for library in libraries}
         lanes: list[Lane] = []
-        cores = os.cpu_count() or 1
+        cores = os.process_cpu_count() or 1
         while True:
             for future in [one for one in starting if one.done()]:
                 future.result()

@@ -53,7 +53,7 @@ def read_in_bulk(
         with TemporaryDirectory(prefix="metricparity-") as folder, connect() as connection:
             reader = _Reader(connection, Path(folder, "rows.csv"), layout, positions, numeric)
             pieces = list(map(reader.read, _pieces(rows, layout)))
-    except (duckdb.Error, OSError):
+    except duckdb.Error, OSError:
         raise Irregular from None
     codes = reader.codes
     if any(not cell.strip() or '"' in cell for seen in codes.values() for cell in seen):

@@ -84,7 +84,7 @@ def _listed(table: Table, name: str, row: int, cell: str) -> list[str]:
     try:
         with warnings.catch_warnings(action="ignore"):
             return [ast.literal_eval(item) for item in _QUOTED.findall(cell)]
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         raise table.problem(name, row, "this list has a broken escape. Save it as JSON.") from None
 
 

@@ -137,7 +137,7 @@ class _Process:
                 self._last_reply = time.monotonic()
                 try:
                     outcomes.append(outcome_of(json.loads(line)))
-                except (ValueError, KeyError, TypeError):
+                except ValueError, KeyError, TypeError:
                     self._children.check()
                     return [*outcomes, Died(self._cause_of_death(), self._over_memory)]
         finally:

@@ -111,7 +111,7 @@ def test_a_cell_opens_the_inputs_and_a_waterfall_drawn_to_scale(visit, html):
 
 @pytest.mark.parametrize("clipboard_api", [True, False])
 def test_the_copied_script_runs_as_pasted(visit, html, clipboard_api):
-    page = visit(html, f"case={PRECISION}&in=scikit-learn-1.9.1")
+    page = visit(html, f"case={PRECISION}&in=scikit-learn-1.10.0")
     if not clipboard_api:
         page.evaluate("navigator.clipboard.writeText = undefined")
     page.get_by_label("Copy with inputs").last.click()
@@ -123,7 +123,7 @@ def test_the_copied_script_runs_as_pasted(visit, html, clipboard_api):
 def test_curves_and_confusion_matrices_are_drawn(visit, html):
     page = visit(html, "case=roc_curve/three-rows&in=mindspore-2.10.0")
     expect(page.get_by_label("tpr against fpr").locator(".trace-1 circle")).to_have_count(4)
-    page = visit(html, "case=confusion_matrix/by-truth&in=scikit-learn-1.9.1")
+    page = visit(html, "case=confusion_matrix/by-truth&in=scikit-learn-1.10.0")
     reference, library = (page.locator(".confusion").nth(n) for n in (0, 1))
     expect(reference.locator("th")).to_have_text(list("012012"))
     expect(library.locator("td")).to_have_text(["0.3333", "0.6667", "0", "1"])
@@ -140,7 +140,7 @@ def test_it_works_by_keyboard_alone(visit, html):
     for key in ("End", "ArrowLeft", "ArrowLeft", "ArrowDown", "Enter"):
         keys.press(key)
     expect(page.locator("#detail-title")).to_have_text("r2/small-targets")
-    assert page.url.endswith("#q=r2/&case=r2/small-targets&in=scikit-learn-1.9.1")
+    assert page.url.endswith("#q=r2/&case=r2/small-targets&in=scikit-learn-1.10.0")
     keys.press("Tab")
     keys.press("Enter")
     expect(page.locator("#detail-title")).to_have_text("r2/inexact-constant")

@@ -21,7 +21,7 @@ ADAPTER = Adapter(
     package=__name__,
     order=4,
     default_version="0.4.6",
-    releases=(Release("0.4.6", companions={"scikit-learn": "1.9.1", **_FOR_TEXT}),),
+    releases=(Release("0.4.6", companions={"scikit-learn": "1.10.0", **_FOR_TEXT}),),
     requirements=lambda version: (f"evaluate=={version}", *_FOR_SCRIPTS),
     # `compute` takes any keyword, and hands it on to the script's `_compute`.
     signed=lambda call: {f'evaluate.load("{call.api.name}").compute': "metric._compute"},

@@ -15,7 +15,7 @@ ADAPTER = Adapter(
     package=__name__,
     order=2,
     default_version="2.10.0",
-    releases=(Release("2.0.0", python="3.7"), Release("2.10.0")),
+    releases=(Release("2.0.0", python="3.7"), Release("2.10.0", python="3.12")),
     # Whatever its metadata says, `Tensor + 1` raises SystemError under NumPy 2.
     requirements=lambda version: (f"mindspore=={version}", "numpy<2"),
     probe=_PROBE,

@@ -27,9 +27,8 @@ ADAPTER = Adapter(
     aliases=("sklearn",),
     package=__name__,
     order=3,
-    # The newest release that runs on Python 3.11.
-    default_version="1.9.1",
-    releases=(*map(Release, _ON_PYTHON_311), Release("1.10.0", python="3.12")),
+    default_version="1.10.0",
+    releases=(*(Release(version, python="3.11") for version in _ON_PYTHON_311), Release("1.10.0")),
     requirements=lambda version: (f"scikit-learn=={version}",),
     probe=_PROBE,
     modules=("sklearn",),

@@ -24,6 +24,8 @@ def _requirements(version: str) -> tuple[str, ...]:
     return (
         f"tensorflow-cpu=={version}; {_HAS_CPU_BUILD}",
         f"tensorflow=={version}; {_LACKS_CPU_BUILD}",
+        # Whatever its metadata says, the import raises AttributeError under NumPy 2.6.
+        *["numpy<2.6"] * (Version(version) <= Version("2.22.1")),
     )
 
 
@@ -36,7 +38,7 @@ ADAPTER = Adapter(
     default_version="2.22.1",
     releases=(
         Release("1.15.5", python="3.7", companions={"keras": "2.2.4"}),
-        Release("2.15.1", companions={"keras": "2.15.0"}),
+        Release("2.15.1", python="3.11", companions={"keras": "2.15.0"}),
         Release("2.22.1", companions={"keras": "3.16.0"}),
     ),
     requirements=_requirements,

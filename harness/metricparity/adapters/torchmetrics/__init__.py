@@ -3,7 +3,7 @@
 from metricparity.apis.adapter import Adapter, Release, probe_of_optional
 
 # Stemming and one tokeniser need packages that torchmetrics does not install.
-_OPTIONAL = {"nltk": "3.10.4", "regex": "2027.1.3"}
+_OPTIONAL = {"nltk": "3.10.4", "regex": "2027.1.8"}
 
 _PROBE = """\
 import torch
@@ -18,7 +18,7 @@ ADAPTER = Adapter(
     order=5,
     runs_by_default=False,
     default_version="1.9.0",
-    releases=(Release("1.9.0", companions={"torch": "2.13.0", **_OPTIONAL}),),
+    releases=(Release("1.9.0", companions={"torch": "2.16.0", **_OPTIONAL}),),
     requirements=lambda version: (f"torchmetrics=={version}",),
     probe=_PROBE + probe_of_optional(_OPTIONAL),
     modules=("torchmetrics", "torch"),

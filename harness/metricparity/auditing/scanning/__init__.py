@@ -47,7 +47,7 @@ def scan(paths: Sequence[Path]) -> Scan:
 
 def _each(files: Sequence[SourceFile]) -> Iterator[Scan]:
     thorough = len(files) <= THOROUGH_FILES
-    one, processes = partial(scan_file, thorough=thorough), os.cpu_count() or 1
+    one, processes = partial(scan_file, thorough=thorough), os.process_cpu_count() or 1
     if thorough or processes == 1:
         yield from map(one, files)
         return

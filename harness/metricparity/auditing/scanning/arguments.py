@@ -70,7 +70,7 @@ class Use:
 def code_of(node: ast.AST) -> str:
     try:
         code = f"class {node.name}" if isinstance(node, ast.ClassDef) else ast.unparse(node)
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         return "..."
     return code if len(code) <= _CODE_WIDTH else f"{code[: _CODE_WIDTH - 3]}..."
 

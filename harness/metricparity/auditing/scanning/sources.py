@@ -53,7 +53,7 @@ def cells_of(path: Path) -> list[Cell]:
         return _notebook(content)
     try:
         return [Cell(decode_source(content))]
-    except (SyntaxError, ValueError, LookupError):
+    except SyntaxError, ValueError, LookupError:
         raise Unreadable(
             "Python cannot decode it. Save it as UTF-8, or name its encoding in a coding line"
         ) from None
@@ -74,7 +74,7 @@ def _notebook(content: bytes) -> list[Cell]:
         raise Unreadable(f"it is not valid JSON: {error.msg}", error.lineno) from None
     except UnicodeError:
         raise Unreadable("it is not text in UTF-8, as a notebook must be") from None
-    except (KeyError, TypeError, AttributeError, ValueError):
+    except KeyError, TypeError, AttributeError, ValueError:
         raise Unreadable("it is JSON, but no Jupyter notebook") from None
     if sum(len(cell.code) + 1 for cell in cells) > MAX_CODE:
         raise Unreadable(f"its code is longer than {MAX_CODE:,} characters")
@@ -106,7 +106,7 @@ def _tree(code: str) -> ast.Module:
         raise Unreadable(reason, error.lineno) from None
     except ValueError:
         raise Unreadable("it holds characters that Python refuses, as UTF-16 does") from None
-    except (RecursionError, MemoryError):
+    except RecursionError, MemoryError:
         raise Unreadable("it is nested too deeply") from None
 
 
