@@ -26,9 +26,9 @@ runs:
   steps:
     # The job's own `python` stays as it is, since NAME@python means that one.
     - id: python
-      uses: actions/setup-python@v6
+      uses: actions/setup-python@v7
       with:
-        python-version: "3.11"
+        python-version: "3.15"
         update-environment: false
     - shell: bash
       working-directory: ${{ inputs.working-directory }}

@@ -4,13 +4,14 @@ description: Installs the interpreters, tox and evaluate's scripts for this repo
 runs:
   using: composite
   steps:
-    - uses: actions/setup-python@v6
+    - uses: actions/setup-python@v7
       with:
         python-version: |
           3.7
-          3.12
           3.11
-    - uses: actions/checkout@v5
+          3.12
+          3.14
+    - uses: actions/checkout@v7
       with:
         repository: huggingface/evaluate
         ref: v0.4.6

@@ -21,7 +21,7 @@ jobs:
     runs-on: ubuntu-22.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: ./.github/prepare
       - run: tox
 
@@ -30,7 +30,7 @@ jobs:
     outputs:
       names: ${{ steps.list.outputs.names }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - id: list
         shell: bash
         run: |
@@ -48,10 +48,10 @@ jobs:
     env:
       RELEASE: ${{ matrix.release }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: ./.github/prepare
       - run: tox -e "$RELEASE" -- --out "runs/$RELEASE.json.gz"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: run-${{ matrix.release }}
@@ -62,14 +62,17 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: run-*
           path: runs
           merge-multiple: true
-      - run: pipx run --spec . metricparity report runs/* --out matrix.md
-      - uses: actions/upload-artifact@v4
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.15"
+      - run: pip install . && metricparity report runs/* --out matrix.md
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: matrix

@@ -14,7 +14,7 @@ jobs:
     outputs:
       names: ${{ steps.list.outputs.names }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - id: list
         shell: bash
         run: |
@@ -30,14 +30,16 @@ jobs:
       matrix:
         library: ${{ fromJSON(needs.libraries.outputs.names) }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          # The newest Python that MindSpore, and that TensorFlow, has a build for.
+          python-version: ${{ matrix.library == 'mindspore' && '3.12' || '3.14' }}
       - name: Install the newest release, as a user would
         env:
           LIBRARY: ${{ matrix.library }}
-        run: pip install ".[$LIBRARY]"
+        run: |
+          if [ "$LIBRARY" = mindspore ]; then pip install mindspore "numpy<2"; else pip install ".[$LIBRARY]"; fi
       # evaluate takes its scripts from the Hub here, so that a change to them shows too.
       - uses: ./
         with:

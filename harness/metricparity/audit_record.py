@@ -1,16 +1,14 @@
 """The record of an audit: a run record, and a finding for each metric call in the source."""
 
 from collections.abc import Collection
-from typing import Literal, Self, TypeAlias, get_args
+from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
 from metricparity.record import FindingRecord, Number, Record, RunRecord
 
-CallStatus: TypeAlias = Literal[
-    "changes", "depends", "raises", "no-equivalent", "unresolved", "same"
-]
-CALL_STATUSES: tuple[CallStatus, ...] = get_args(CallStatus)
+type CallStatus = Literal["changes", "depends", "raises", "no-equivalent", "unresolved", "same"]
+CALL_STATUSES: tuple[CallStatus, ...] = get_args(CallStatus.__value__)
 FAILING: tuple[CallStatus, ...] = ("changes", "depends", "raises", "no-equivalent")
 YOUR_DATA = "your data"
 

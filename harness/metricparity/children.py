@@ -21,7 +21,7 @@ class Children:
         self._running: list[subprocess.Popen[bytes]] = []
         self.stopped = False
 
-    def start(self, command: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
+    def start(self, command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
         with self._lock:
             self.check()
             # In a session of its own, a child does not get the terminal's Ctrl-C before we do.
@@ -47,7 +47,7 @@ class Children:
             process.wait()
 
 
-def kill(process: "subprocess.Popen[bytes]") -> None:
+def kill(process: subprocess.Popen[bytes]) -> None:
     """Kills a process and its descendants."""
     if process.poll() is not None:
         return

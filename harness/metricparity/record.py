@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer
 
@@ -12,7 +12,7 @@ REFERENCE = "reference"
 THE_CASE = "case"
 """The target of an aligned call that computes the case's own definition."""
 
-Verdict: TypeAlias = Literal[
+type Verdict = Literal[
     "unavailable",
     "unsupported",
     "crashed",
@@ -24,7 +24,7 @@ Verdict: TypeAlias = Literal[
     "differs",
     "agrees",
 ]
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict.__value__)
 FAILURES: tuple[Verdict, ...] = ("crashed", "failed", "unexplained")
 
 _NON_FINITE = {"nan": math.nan, "inf": math.inf, "-inf": -math.inf}
@@ -169,10 +169,10 @@ class ShardRecord(Record):
     """A hash of the ids of all the cases that were divided, so that other runs are told apart."""
 
 
-Status: TypeAlias = Literal[
+type Status = Literal[
     "silent-change", "error", "no-direct-call", "not-compared", "same-here", "safe"
 ]
-STATUSES: tuple[Status, ...] = get_args(Status)
+STATUSES: tuple[Status, ...] = get_args(Status.__value__)
 BLOCKING: tuple[Status, ...] = ("silent-change", "error", "no-direct-call", "not-compared")
 """The statuses that fail a migration."""
 

@@ -161,7 +161,7 @@ def test_averages_are_made_of_binary_values(metric, thresholds):
         "macro": np.mean(columns),
         "weighted": np.average(columns, weights=weights @ truth),
         "micro": value(truth.ravel(), scores.ravel(), weights.repeat(5)),
-        "samples": np.average(list(map(value, truth, scores)), weights=weights),
+        "samples": np.average(list(map(value, truth, scores, strict=True)), weights=weights),
     }
     for average, number in wanted.items():
         assert value(truth, scores, weights, average=average) == pytest.approx(number)

@@ -33,7 +33,7 @@ def ranks(values, w):
 
 
 def rowwise(loss):
-    return lambda t, p, w: mean(list(map(loss, t, p)), w)
+    return lambda t, p, w: mean(list(map(loss, t, p, strict=True)), w)
 
 
 def in_decimals(loss):

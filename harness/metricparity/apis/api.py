@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeAlias
 
 from metricparity.apis.declarations import (
     Computes,
@@ -23,7 +22,7 @@ from metricparity.recipes.goal import Layout
 from metricparity.recipes.source import Names, keywords
 from metricparity.reference.metrics import METRICS
 
-Declare: TypeAlias = Callable[["Call"], Settings | ComputesSeveral]
+type Declare = Callable[[Call], Settings | ComputesSeveral]
 
 
 @dataclass(frozen=True)
@@ -54,12 +53,12 @@ class Api:
 
     The keys `metric` and `arithmetic` override those of this record.
     """
-    render: Callable[["Call", Names], list[str]]
+    render: Callable[[Call, Names], list[str]]
     """Lines that set `result`."""
-    imports: Callable[["Call"], tuple[str, ...]]
+    imports: Callable[[Call], tuple[str, ...]]
     layouts: tuple[Layout, ...] = ()
     """The ways to prepare inputs for it, the most natural first."""
-    scripts: Callable[["Call"], tuple[Script, ...]] = lambda call: ()
+    scripts: Callable[[Call], tuple[Script, ...]] = lambda call: ()
     downloads: bool = False
     """Whether its script fetches further code. Then it runs only where a user names it."""
     takes_weights: bool = True
@@ -103,7 +102,7 @@ class Call:
             self._suffered.append(defect)
         return present
 
-    def without(self, *defects: Defect) -> "Call":
+    def without(self, *defects: Defect) -> Call:
         return replace(self, cured=self.cured.union(defects))
 
     @property

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 from metricparity.model.definition import Definition
 from metricparity.model.inputs import Array, Inputs
@@ -66,7 +66,7 @@ class Fatal(Undeclared):
     """The call is known to end the library's process, so it is not made."""
 
 
-Declaration: TypeAlias = Computes | ComputesSeveral | Rejects | Undeclared
+type Declaration = Computes | ComputesSeveral | Rejects | Undeclared
 
 
 def reject_if(condition: object, types: str | tuple[str, ...], reason: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cache, cached_property
-from typing import Annotated, Any, Literal, TypeAlias, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import Field, TypeAdapter, ValidationError
 
@@ -18,8 +18,8 @@ from metricparity.recipes.source import Expression
 Finite = Annotated[float, Field(ge=-1e30, le=1e30)]
 """A float argument, or an int. The bounds keep it within float32."""
 
-Argument: TypeAlias = Any
-Arguments: TypeAlias = Mapping[str, Argument]
+type Argument = Any
+type Arguments = Mapping[str, Argument]
 
 
 class Missing(Enum):

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -15,7 +15,7 @@ from metricparity.recipes.source import Names, literal
 from metricparity.recipes.texts import LISTS, as_plain_lists, each_text, listing
 from metricparity.reference.metrics.bleu import HIGHEST_ORDER
 
-Rows: TypeAlias = Callable[[Call, Names], tuple[list[str], Names]]
+type Rows = Callable[[Call, Names], tuple[list[str], Names]]
 """Gives the lines that bring the rows into an API's containers, and their names."""
 
 ORDER = Annotated[int, Field(ge=1, le=HIGHEST_ORDER)]

@@ -5,13 +5,12 @@ Patterns are regular expressions that match a whole dotted name, with import ali
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from metricparity.apis.api import Api
 from metricparity.apis.parameters import Arguments
 from metricparity.model.inputs import Inputs
 
-Named: TypeAlias = tuple[str, Arguments]
+type Named = tuple[str, Arguments]
 """The name of an API record, and arguments for it."""
 
 

@@ -20,7 +20,7 @@ class OwnData:
     """For the calls that the source gives no weights."""
 
     @classmethod
-    def of(cls, data: Data, source: LibrarySpec) -> "OwnData":
+    def of(cls, data: Data, source: LibrarySpec) -> OwnData:
         question = Question((), {}, source, (), (), migration=True)
         maker = CaseMaker(data, question)
         plain = (

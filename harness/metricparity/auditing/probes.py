@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from metricparity.model.definition import InputKind
 from metricparity.model.inputs import SEGMENTATION, Array, Label
 from metricparity.tables import DataFlags
 
-Variant: TypeAlias = Callable[[Given], Given]
+type Variant = Callable[[Given], Given]
 
 _IMAGE = (5, 7)
 _EDGE_SCORES = (0.0, 0.25, 0.5, 0.5, 0.75, 1.0, 1e-9, 0.5 + 1e-9)

@@ -22,7 +22,7 @@ class Request:
     """The same file as metrics of text read it, if it holds text."""
 
     @classmethod
-    def of(cls, sources: Sequence[str], target: str, flags: DataFlags) -> "Request":
+    def of(cls, sources: Sequence[str], target: str, flags: DataFlags) -> Request:
         if any(map(is_function, (*sources, target))):
             raise InputError("an audit is between libraries. For a function, use compare.")
         named = [parse_library(text) for text in sources]
@@ -33,7 +33,7 @@ class Request:
             {spec.adapter.name: spec for spec in specs}, parse_library(target), spelled_out(flags)
         )
 
-    def on(self, file: Path) -> "Request":
+    def on(self, file: Path) -> Request:
         """Which metrics will read the file is not known yet, and text is read in another way."""
         try:
             data = data_from(file, None, None, self.flags)

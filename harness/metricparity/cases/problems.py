@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -12,7 +12,6 @@ from metricparity.cases.schema import Spec
 from metricparity.cases.yamlfile import Lined
 from metricparity.errors import InputError, choose, quoted
 
-_Spec = TypeVar("_Spec", bound=Spec)
 _KINDS = {"string": "text", "list": "a list", "dict": "a mapping", "int": "a whole number"}
 
 
@@ -60,7 +59,7 @@ class Problems:
         except InputError as error:
             self.note(error, *within)
 
-    def validated(self, spec: type[_Spec], given: Lined, what: str) -> _Spec | None:
+    def validated[Spec: Spec](self, spec: type[Spec], given: Lined, what: str) -> Spec | None:
         """The mapping less its faulty keys, so that checking goes on; None if one is essential."""
         fields: dict[str, Any] = {}
         for key, value in given.items():

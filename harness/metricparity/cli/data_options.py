@@ -49,7 +49,7 @@ Dtype = Annotated[
 
 def data_flags(
     classes: str | None = None, true_file: list[Path] | None = None, **flags: Any
-) -> "DataFlags":
+) -> DataFlags:
     """Takes the options above, and `task` and `prediction`, by their names in `DataFlags`."""
     from metricparity.tables import DataFlags
     from metricparity.tables.data import true_files

@@ -43,7 +43,7 @@ def stoppable() -> Iterator[None]:
         raise
 
 
-def _ask_again(lost: "sys.UnraisableHookArgs") -> None:
+def _ask_again(lost: sys.UnraisableHookArgs) -> None:
     """Python drops an exception that is raised in a finaliser, and would carry on."""
     if isinstance(lost.exc_value, _Stop):
         _stop_soon()

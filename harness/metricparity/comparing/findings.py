@@ -31,7 +31,7 @@ class Side:
     """The call's defects that take thousands of rows, which a small example cannot rule out."""
 
     @classmethod
-    def of(cls, planned: Planned, result: Result, claimed: bool) -> "Side":
+    def of(cls, planned: Planned, result: Result, claimed: bool) -> Side:
         call = planned.recipe.call if planned.recipe else None
         declaration = call.declaration if call else None
         value, metric = result.value, planned.case.definition.metric
@@ -46,7 +46,7 @@ class Side:
         return cls(result, value, None, claimed)
 
     @classmethod
-    def reference(cls, case: Case) -> "Side":
+    def reference(cls, case: Case) -> Side:
         return cls(reference_result(case), case.value, Computes(case.definition, "float64"))
 
     def target(self, case: Case) -> Target | None:

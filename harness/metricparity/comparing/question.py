@@ -37,7 +37,7 @@ class Question:
         source: str | None,
         targets: Sequence[str],
         calls: Sequence[str],
-    ) -> "Question":
+    ) -> Question:
         names = [name.strip() for text in metrics for name in text.split(",")]
         known = tuple(dict.fromkeys(metric_named(name) for name in names))
 

@@ -34,7 +34,7 @@ class Request:
     """Whether the other checked releases run too."""
 
     @classmethod
-    def of(cls, selection: Selection, history: bool = True) -> "Request":
+    def of(cls, selection: Selection, history: bool = True) -> Request:
         around = [spec.adapter.name for spec in selection.named]
         return cls(selection.specs(), selection.metrics or [*METRICS.values()], around, history)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, TypeVar, cast
+from typing import Literal, cast
 
 from metricparity.apis.api import Api, Call
 from metricparity.apis.declarations import Computes
@@ -19,8 +19,6 @@ from metricparity.reference.evaluation import value_of
 from metricparity.reference.explanation import explain
 from metricparity.render.pages.facts import Choice
 from metricparity.running.library import Library
-
-_Made = TypeVar("_Made")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +50,10 @@ class Probe:
         """The library's direct call, or the like call of another of its APIs."""
         return self._once(("call", library, api), lambda: self._call(library, api))
 
-    def _once(self, key: object, make: Callable[[], _Made]) -> _Made:
+    def _once[Made](self, key: object, make: Callable[[], Made]) -> Made:
         if key not in self._memory:
             self._memory[key] = make()
-        return cast(_Made, self._memory[key])
+        return cast(Made, self._memory[key])
 
     def _call(self, library: Library, api: Api | None) -> Call | None:
         if api is None:

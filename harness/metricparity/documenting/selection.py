@@ -25,7 +25,7 @@ class Selection:
     """All of them, if none is named."""
 
     @classmethod
-    def of(cls, source: str | None, target: str | None, metrics: Sequence[str] = ()) -> "Selection":
+    def of(cls, source: str | None, target: str | None, metrics: Sequence[str] = ()) -> Selection:
         one, other = (None if text is None else _library(text) for text in (source, target))
         if one and other and one.adapter is other.adapter:
             raise InputError(

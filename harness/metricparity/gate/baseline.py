@@ -51,7 +51,7 @@ class Header(Record):
         except InvalidVersion:
             return Version("0")
 
-    def runs_as(self, other: "Header") -> bool:
+    def runs_as(self, other: Header) -> bool:
         """Whether the same releases compute in both. A user's own function has none."""
         shared = self.scripts.keys() & other.scripts.keys()
         return (

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ from metricparity.gate.baseline import Baseline, Header, Section, in_order
 from metricparity.gate.pinned import Key, Observed, Pinned, conventions_in, observations
 from metricparity.record import REFERENCE, Environment, Record, Result, RunRecord
 
-Kind: TypeAlias = Literal[
+type Kind = Literal[
     "changed",
     "new defect",
     "fixed defect",

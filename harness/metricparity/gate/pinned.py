@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -18,9 +18,9 @@ from metricparity.model.values import Bounds, Tolerance, Value
 from metricparity.record import REFERENCE, CaseRecord, Number, Record, Result, RunRecord
 from metricparity.reference.metrics import METRICS
 
-Key: TypeAlias = tuple[str, str]
+type Key = tuple[str, str]
 """A case's id and a call's id. The id of an aligned call is never that of a direct one."""
-Dtype: TypeAlias = Literal["float16", "float32", "float64"]
+type Dtype = Literal["float16", "float32", "float64"]
 
 _INPUT_FIELDS = ("metric", "y_true", "y_pred", "dtypes", "sample_weight", "batch_size")
 _SETTING = re.compile(r"(\w+)=(.*?)(?=, \w+=|\)\Z)", re.DOTALL)

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Collection
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -26,7 +26,6 @@ from metricparity.record import REFERENCE, RunRecord
 MAX_BYTES = 256_000_000
 MAX_DEPTH = 32
 
-_Run = TypeVar("_Run", bound=RunRecord)
 _RESTORE = "Restore it from version control, or delete it and make it anew."
 
 
@@ -34,7 +33,7 @@ def read_record(path: Path) -> RunRecord:
     return read_as(path, RunRecord)
 
 
-def read_as(path: Path, model: type[_Run]) -> _Run:
+def read_as[Run: RunRecord](path: Path, model: type[Run]) -> Run:
     """A run record, with the optional parts that `model` has."""
     document = _document(path)
     if "baseline" in document:
@@ -153,7 +152,7 @@ def _require_format(path: Path, document: dict[str, Any], newest: int) -> None:
         )
 
 
-def _record(path: Path, document: dict[str, Any], model: type[_Run]) -> _Run:
+def _record[Run: RunRecord](path: Path, document: dict[str, Any], model: type[Run]) -> Run:
     _require_format(path, document, record.FORMAT)
     try:
         run = model.model_validate(document)

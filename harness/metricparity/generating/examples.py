@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from random import Random
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis import strategies as st
@@ -16,9 +16,6 @@ from hypothesis.database import InMemoryExampleDatabase
 from hypothesis.errors import HypothesisException
 
 from metricparity.generating.chance import Chance
-
-_Item = TypeVar("_Item")
-_Example = TypeVar("_Example")
 
 _ATTEMPTS = 30
 _BYTES = 16_384
@@ -32,13 +29,13 @@ class _HypothesisChance:
     def __init__(self, draw: st.DrawFn) -> None:
         self._draw = draw
 
-    def pick(self, options: Sequence[_Item]) -> _Item:
+    def pick[Item](self, options: Sequence[Item]) -> Item:
         return options[self._draw(_below(len(options)))]
 
     def sometimes(self, probability: float) -> bool:
         return self._draw(_below(100)) >= 100 - 100 * probability
 
-    def several(self, make: Callable[[], _Item], least: int = 1, most: int = 8) -> list[_Item]:
+    def several[Item](self, make: Callable[[], Item], least: int = 1, most: int = 8) -> list[Item]:
         _MAKERS.append(make)
         try:
             return self._draw(_lists(least, most))
@@ -66,29 +63,29 @@ def _made(draw: st.DrawFn) -> Any:
     return _MAKERS[-1]()
 
 
-class Examples(Generic[_Example]):
+class Examples[Example]:
     """`draw` returns None for a draw that is of no use."""
 
-    def __init__(self, draw: Callable[[Chance], _Example | None], name: str) -> None:
+    def __init__(self, draw: Callable[[Chance], Example | None], name: str) -> None:
         self._name = name
 
         # The example travels in a closure, or Hypothesis would print all of it, slowly.
-        def drawn(drawing: st.DrawFn) -> Callable[[], _Example | None]:
+        def drawn(drawing: st.DrawFn) -> Callable[[], Example | None]:
             example = draw(_HypothesisChance(drawing))
             return lambda: example
 
         self._strategy = st.composite(drawn)()
-        self._last: _Example | None = None
+        self._last: Example | None = None
         self._feed = self._test(self._keep, None).hypothesis.fuzz_one_input
 
-    def nth(self, number: int) -> _Example | None:
+    def nth(self, number: int) -> Example | None:
         self._bytes_of(number)
         return self._last
 
-    def shrink(self, number: int, fails: Callable[[_Example], bool]) -> None:
+    def shrink(self, number: int, fails: Callable[[Example], bool]) -> None:
         """Offers ever simpler examples to `fails`. The last that it accepts is the simplest."""
 
-        def check(example: _Example | None) -> None:
+        def check(example: Example | None) -> None:
             if example is not None and fails(example):
                 raise _Fails
 
@@ -106,11 +103,11 @@ class Examples(Generic[_Example]):
                 break
         return drawn
 
-    def _keep(self, example: _Example | None) -> None:
+    def _keep(self, example: Example | None) -> None:
         self._last = example
 
     def _test(
-        self, body: Callable[[_Example | None], None], database: InMemoryExampleDatabase | None
+        self, body: Callable[[Example | None], None], database: InMemoryExampleDatabase | None
     ) -> Any:
         @settings(
             database=database,
@@ -124,7 +121,7 @@ class Examples(Generic[_Example]):
         )
         @seed(0)
         @given(self._strategy)
-        def test(example: Callable[[], _Example | None]) -> None:
+        def test(example: Callable[[], Example | None]) -> None:
             body(example())
 
         return test

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Self, TypeAlias, TypeVar
+from typing import Self
 
 import numpy as np
 
@@ -19,8 +19,7 @@ from metricparity.model.arrays import Given
 from metricparity.model.definition import InputKind
 from metricparity.model.inputs import Inputs
 
-_Item = TypeVar("_Item")
-Opening: TypeAlias = tuple[int, ...]
+type Opening = tuple[int, ...]
 """The choices that a generator makes before its rows."""
 
 _SURVEYED = 3_000
@@ -56,13 +55,13 @@ class _Steered:
         self._opening = True
         self.made: list[int] = []
 
-    def pick(self, options: Sequence[_Item]) -> _Item:
+    def pick[Item](self, options: Sequence[Item]) -> Item:
         return options[self._choose(lambda: self._chance.pick(range(len(options))))]
 
     def sometimes(self, probability: float) -> bool:
         return bool(self._choose(lambda: int(self._chance.sometimes(probability))))
 
-    def several(self, make: Callable[[], _Item], least: int = 1, most: int = 8) -> list[_Item]:
+    def several[Item](self, make: Callable[[], Item], least: int = 1, most: int = 8) -> list[Item]:
         if self._opening and self._rows:
             least, most = max(least, self._rows[0]), max(least, self._rows[1])
         self._opening = False

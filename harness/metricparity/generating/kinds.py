@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from metricparity.model.arrays import Given
 from metricparity.model.definition import InputKind
 from metricparity.model.inputs import Inputs
 
-Variant: TypeAlias = Literal["plain", "column", "weighted", "batched", "float64"]
+type Variant = Literal["plain", "column", "weighted", "batched", "float64"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from metricparity.cases.case import Case
 from metricparity.errors import InputError
@@ -27,7 +27,7 @@ _TRIALS = 150
 _STARTS = 2
 _NO_ANSWER = ("unstable", "unsupported")
 
-Answers: TypeAlias = Sequence[tuple[Result, Result]]
+type Answers = Sequence[tuple[Result, Result]]
 """The two libraries' results on each case of an example."""
 
 

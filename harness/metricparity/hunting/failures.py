@@ -36,7 +36,7 @@ class _Symptom:
     error: str | None
 
     @classmethod
-    def of(cls, library: Library, case: Case, result: Result) -> "_Symptom":
+    def of(cls, library: Library, case: Case, result: Result) -> _Symptom:
         error = result.error.type if result.error else None
         metric = case.definition.metric.name
         return cls(library, metric, result.api, result.mode, result.verdict, error)

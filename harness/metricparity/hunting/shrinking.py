@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from metricparity.cases.case import Case
 from metricparity.generating.cases import case_for
 from metricparity.generating.examples import Examples
 
-Example: TypeAlias = tuple[Case, ...]
+type Example = tuple[Case, ...]
 """One case, or several on the same truth."""
 
 

@@ -71,7 +71,7 @@ class Fitter:
 
     def gap(self, stated: Settings) -> float:
         values = (value_under(self.metric, stated, probe.inputs) for probe in self.probes)
-        gaps = map(distance, values, (probe.value for probe in self.probes))
+        gaps = map(distance, values, (probe.value for probe in self.probes), strict=True)
         return sum(math.inf if gap is None else min(gap, 1e9) for gap in gaps)
 
     def moves(self, stated: Settings, customary: bool = False) -> Iterator[Settings]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,18 +14,15 @@ _FEWEST_ROWS = 32
 _WORTH_A_THREAD = 2**19
 """Fewer numbers than these are read in about the time that a thread takes to start."""
 
-_Part = TypeVar("_Part")
-_Result = TypeVar("_Result")
-
 
 def blocks(array: NDArray[Any], size: int = BLOCK) -> list[slice]:
     step = max(size * len(array) // max(array.size, 1), _FEWEST_ROWS)
     return [slice(start, start + step) for start in range(0, len(array) or 1, step)]
 
 
-def in_shares(
-    of_blocks: Callable[[list[slice]], _Result], array: NDArray[Any], size: int = BLOCK
-) -> list[_Result]:
+def in_shares[Result](
+    of_blocks: Callable[[list[slice]], Result], array: NDArray[Any], size: int = BLOCK
+) -> list[Result]:
     """What `of_blocks` gives for all the blocks, or for each half of very many."""
     every = blocks(array, size)
     if array.size < 2 * _WORTH_A_THREAD or len(every) == 1:
@@ -57,9 +54,9 @@ def throughout(holds: Callable[[NDArray[Any]], object], array: NDArray[Any]) -> 
     return all(in_shares(lambda share: all(holds(array[b]) for b in share), array, 2 * BLOCK))
 
 
-def side_by_side(
-    function: Callable[[_Part], _Result], one: _Part, other: _Part, size: int
-) -> tuple[_Result, _Result]:
+def side_by_side[Part, Result](
+    function: Callable[[Part], Result], one: Part, other: Part, size: int
+) -> tuple[Result, Result]:
     """The function of each of two parts, which have about `size` numbers each.
 
     One core cannot draw all that memory delivers, and NumPy lets a second thread run meanwhile.

@@ -5,17 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from metricparity.errors import InputError, quoted, suggestion
 from metricparity.model.inputs import Inputs
 
-Setting: TypeAlias = Any
+type Setting = Any
 """A convention's value: a word, a number, a label, or a tuple of those. NaN is the word "nan"."""
 
-Settings: TypeAlias = Mapping[str, Setting]
+type Settings = Mapping[str, Setting]
 
 
 class Stage(IntEnum):

@@ -37,7 +37,7 @@ class InputKind:
 class Metric:
     name: str
     takes: InputKind
-    function: Callable[[Inputs, "Definition"], Computed]
+    function: Callable[[Inputs, Definition], Computed]
     """Computes one batch. Its docstring gives the formula."""
     conventions: tuple[Convention, ...]
     """Whether one applies may depend on the effective value of those before it."""
@@ -64,7 +64,7 @@ class Metric:
         known = choose(name, self.by_name, f"convention of {self.name}", str(name))
         return known, self.by_name[known].parse(given)
 
-    def define(self, inputs: Inputs, stated: Settings) -> "Definition":
+    def define(self, inputs: Inputs, stated: Settings) -> Definition:
         """The definition with the stated settings that this metric has, and defaults elsewhere."""
         settings = {
             c.name: stated[c.name] if c.name in stated else c.default_for(inputs, stated)
@@ -112,7 +112,7 @@ class Definition:
             self._last[inputs] = dict(effective)
         return effective
 
-    def differences(self, other: "Definition", inputs: Inputs) -> list[str]:
+    def differences(self, other: Definition, inputs: Inputs) -> list[str]:
         """The conventions in which `other` departs from this, on inputs of this kind."""
         ours, theirs = self.effective(inputs), other.effective(inputs)
         names = [name for name, value in theirs.items() if ours.get(name, value) != value]

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from metricparity.model.blocks import BLOCK, by_blocks, throughout
 
-Array: TypeAlias = NDArray[Any]
-Label: TypeAlias = int | str
+type Array = NDArray[Any]
+type Label = int | str
 
 SEGMENTATION = "segmentation"
 """The task of masks, whose rows are images."""

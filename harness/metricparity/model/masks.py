@@ -47,7 +47,7 @@ class Masks(Inputs):
         several = rows.true_matrix or rows.pred_matrix or len(self.classes) > 2
         return replace(rows, task="multiclass") if several else rows
 
-    def read_along(self, axis: str) -> "Masks":
+    def read_along(self, axis: str) -> Masks:
         """The same arrays, as a library reads them that expects the classes elsewhere."""
         if axis in ("given", self.class_axis):
             return self

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from metricparity.model.inputs import Array, Inputs
 TASK = "text"
 SENTENCES, TOKENS = "sentences", "tokens"
 
-Row: TypeAlias = tuple[str, tuple[str, ...]]
+type Row = tuple[str, tuple[str, ...]]
 """A predicted sentence, and its references."""
 
 _MAX_NESTING = 2

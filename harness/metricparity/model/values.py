@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 
 from metricparity.model.inputs import Array
 
-Value: TypeAlias = Any
+type Value = Any
 """Plain data: a number, or lists and string-keyed mappings of values."""
 
 
@@ -21,7 +21,7 @@ class Bounds:
     high: Value
 
 
-Computed: TypeAlias = "float | np.number[Any] | Array | Bounds | Sequence[Any] | Mapping[str, Any]"
+type Computed = float | np.number[Any] | Array | Bounds | Sequence[Any] | Mapping[str, Any]
 """What a reference function returns."""
 
 
@@ -91,7 +91,7 @@ class Tolerance:
             return (
                 isinstance(value, list)
                 and len(value) == len(low)
-                and all(map(self._between, value, low, high))
+                and all(map(self._between, value, low, high, strict=True))
             )
         if isinstance(low, dict):
             return (
@@ -120,7 +120,7 @@ def distance(one: Value, other: Value) -> float | None:
     if isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
         one, other = list(one.values()), [other[name] for name in one]
     if isinstance(one, list) and isinstance(other, list) and len(one) == len(other):
-        gaps = list(map(distance, one, other))
+        gaps = list(map(distance, one, other, strict=True))
         return None if None in gaps else max((gap or 0.0 for gap in gaps), default=0.0)
     if not (isinstance(one, int | float) and isinstance(other, int | float)):
         return None

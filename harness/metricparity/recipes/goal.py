@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from types import CodeType
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from metricparity.recipes.source import Names, indented
 
 _PREPARED = Names("truth", "predicted", "weights")
 _SETS_RESULT = "result = "
-_Outcome = TypeVar("_Outcome")
 
 
 class DeadEnd(Exception):
@@ -67,40 +66,40 @@ class Goal:
             conventions[name].plain in (None, setting) for name, setting in self.effective.items()
         )
 
-    def then(self, *steps: "Step") -> "Goal":
+    def then(self, *steps: Step) -> Goal:
         goal = self
         for step in steps:
             goal = goal._once(step)
         return goal
 
-    def split(self, split: "Parts") -> Sequence["Goal"]:
+    def split(self, split: Parts) -> Sequence[Goal]:
         return self._once(split)
 
-    def _once(self, move: Callable[["Goal"], _Outcome]) -> _Outcome:
+    def _once[Outcome](self, move: Callable[[Goal], Outcome]) -> Outcome:
         """Each move is worked out once, and then shared by all libraries."""
         if move not in self._known:
             try:
                 self._known[move] = move(self)
             except DeadEnd:
                 self._known[move] = None
-        outcome: _Outcome | None = self._known[move]
+        outcome: Outcome | None = self._known[move]
         if outcome is None:
             raise DeadEnd
         return outcome
 
-    def asking(self, **settings: Setting) -> "Goal":
+    def asking(self, **settings: Setting) -> Goal:
         return replace(self, definition=self.definition.but(**settings))
 
-    def reading(self, **facts: Any) -> "Goal":
+    def reading(self, **facts: Any) -> Goal:
         """The same arrays, with another task, classes or batch size."""
         return replace(self, inputs=replace(self.inputs, **facts))
 
-    def wrapped(self, layer: Layer) -> "Goal":
+    def wrapped(self, layer: Layer) -> Goal:
         return replace(self, layers=(*self.layers, layer))
 
     def preparing(
         self, title: str, *, true: str = "", pred: str = "", weight: str = "", **facts: Any
-    ) -> "Goal":
+    ) -> Goal:
         """Replaces arrays by expressions.
 
         They are evaluated here too, so that declarations see the arrays that the library will.
@@ -141,12 +140,12 @@ class Goal:
         return call
 
 
-Step: TypeAlias = Callable[[Goal], Goal]
+type Step = Callable[[Goal], Goal]
 """Returns its goal unchanged where there is nothing to do."""
 
-Layout: TypeAlias = tuple[Step, ...]
+type Layout = tuple[Step, ...]
 
-Parts: TypeAlias = Callable[[Goal], Sequence[Goal]]
+type Parts = Callable[[Goal], Sequence[Goal]]
 """Gives the goals whose results combine into this one's: one, or one for each turn of a loop."""
 
 

@@ -94,7 +94,9 @@ def _is_settled(goal: Goal, kinds: Array) -> bool:
     # Next to 1, the rounding of the sum swallows that of `exp`.
     kinds[(shares == 0) | (shares > 1 - 1e-6)] = -1
     curves = 1 if goal.effective["average"] in ("micro", "samples") else goal.inputs.columns
-    return not any(map(in_doubt, shares.reshape(-1, curves).T, kinds.reshape(-1, curves).T))
+    return not any(
+        map(in_doubt, shares.reshape(-1, curves).T, kinds.reshape(-1, curves).T, strict=True)
+    )
 
 
 def _rounded(goal: Goal) -> Goal:

@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
 
 from metricparity.model.definition import Meaningless
 
 MAX_TOKENS = 100_000
 """In one text that is aligned with another. The work grows with the square."""
 
-Tokens: TypeAlias = Sequence[str]
-Ngrams: TypeAlias = Counter[tuple[str, ...]]
+type Tokens = Sequence[str]
+type Ngrams = Counter[tuple[str, ...]]
 
 
 def ngrams(tokens: Tokens, order: int) -> Ngrams:

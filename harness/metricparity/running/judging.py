@@ -26,7 +26,7 @@ class Finding:
     verdict: Verdict
     details: dict[str, Any] = field(default_factory=dict)
 
-    def adding(self, **details: Any) -> "Finding":
+    def adding(self, **details: Any) -> Finding:
         return replace(self, details={**details, **self.details})
 
 

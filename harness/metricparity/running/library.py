@@ -173,7 +173,7 @@ class Library:
 
     def run(self, jobs: Sequence[Job]) -> list[Outcome]:
         assert self._worker
-        return list(map(self._tidied, jobs, self._worker.run(jobs)))
+        return list(map(self._tidied, jobs, self._worker.run(jobs), strict=True))
 
     def stop(self) -> None:
         if self._worker:

@@ -61,19 +61,19 @@ class Data:
     """The SHA-256 of the file of `predictions`, and of that of the `truth` if there is one."""
     typed: bool = True
     """Whether the source fixes shapes and dtypes. A CSV file does not."""
-    scores: "Data | InputError | None" = None
+    scores: Data | InputError | None = None
     """Where `given` holds predicted labels: the scores beside them, or why those cannot be used."""
 
     @property
     def sha256(self) -> str | None:
         return self.hashes.get("predictions")
 
-    def with_scores(self) -> "Data":
+    def with_scores(self) -> Data:
         if isinstance(self.scores, InputError):
             raise self.scores
         return self.scores or self
 
-    def suited_to(self, kind: InputKind) -> "Data":
+    def suited_to(self, kind: InputKind) -> Data:
         """The scores in place of the predicted labels, for metrics that take no labels."""
         wants_scores = "probabilities" in kind.predictions and "labels" not in kind.predictions
         return self.with_scores() if wants_scores else self

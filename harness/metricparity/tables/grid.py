@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, islice, pairwise
 from statistics import median_high
-from typing import TypeAlias
 
 from metricparity.errors import InputError, quoted
 from metricparity.tables.cells import is_number
@@ -21,7 +20,7 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 
-Line: TypeAlias = tuple[int, Sequence[str]]
+type Line = tuple[int, Sequence[str]]
 """The number of the line on which a row ends, and its cells."""
 
 
@@ -42,7 +41,7 @@ class Grid:
     @classmethod
     def of(
         cls, title: str, lines: Callable[[], Iterable[Line]], unit: str, row_names: bool = False
-    ) -> "Grid":
+    ) -> Grid:
         """`row_names` says that a cell too many in every row can be nothing else."""
         head = list(islice(_filled(lines()), HEAD))
         if not head:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from itertools import dropwhile
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from metricparity.errors import InputError, quoted, suggestion
 
-Role: TypeAlias = Literal["score", "pred", "true", "label", "key", "weight"]
+type Role = Literal["score", "pred", "true", "label", "key", "weight"]
 
 # The first role with a word in the name wins: `pred_prob` is a score, `predicted_label` no truth.
 _WORDS: dict[Role, str] = {

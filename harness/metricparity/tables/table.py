@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +18,7 @@ class Cells:
     codes: Array
 
     @classmethod
-    def of(cls, items: Sequence[Any]) -> "Cells":
+    def of(cls, items: Sequence[Any]) -> Cells:
         if not all(type(item) is str for item in items):
             return cls(items, np.arange(len(items)))
         positions: dict[str, int] = {}
@@ -26,7 +26,7 @@ class Cells:
         return cls(list(positions), np.array(codes, np.intp))
 
 
-Raw: TypeAlias = Array | Cells
+type Raw = Array | Cells
 
 
 @dataclass(kw_only=True, eq=False)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import Any
 
 from metricparity.adapters.own_function import Claim, function_adapter
 from metricparity.apis.declarations import Computes
@@ -22,7 +22,7 @@ from metricparity.render import values
 from metricparity.running.results import case_record
 from metricparity.worker.serve import plain
 
-Function: TypeAlias = Callable[[Array, Array], Any]
+type Function = Callable[[Array, Array], Any]
 
 _ORDINARY = 8
 _DRAWS_PER_EXAMPLE = 20

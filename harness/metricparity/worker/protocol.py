@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +46,7 @@ class Died:
     over_memory: bool = False
 
 
-Outcome: TypeAlias = Returned | Threw | Died
+type Outcome = Returned | Threw | Died
 
 
 class Shipping:

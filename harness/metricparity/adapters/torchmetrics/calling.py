@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from metricparity.model.conventions import Settings
 from metricparity.model.inputs import Inputs
 from metricparity.recipes.source import Names, calling, in_batches, under
 
-Finish: TypeAlias = Callable[[Call], list[str]]
+type Finish = Callable[[Call], list[str]]
 """Gives the lines that set `result` from `value`, which holds what torchmetrics returned."""
 
 CLASS_COUNT = Annotated[int, Field(ge=-1, le=5_000)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -42,7 +42,7 @@ from metricparity.reference.stages.contrast import tabulate
 from metricparity.reference.stages.near_ties import in_doubt
 from metricparity.reference.stages.transform import sigmoid
 
-_Declare: TypeAlias = Callable[[str, Call, dict[str, Setting]], Settings]
+type _Declare = Callable[[str, Call, dict[str, Setting]], Settings]
 
 SIGMOID_SATURATES = Defect(
     id="torchmetrics-sigmoid-saturates",
@@ -174,7 +174,7 @@ def _curve(task: str, call: Call, settings: dict[str, Setting]) -> Settings:
                 each.reshape(-1, columns).T for each in (table.scores, table.origins)
             )
             undeclared_if(
-                any(map(in_doubt, scores, origins)),
+                any(map(in_doubt, scores, origins, strict=True)),
                 "the rounding of its transform decides how many points the curve has",
             )
     return settings

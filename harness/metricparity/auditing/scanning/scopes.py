@@ -4,10 +4,10 @@ import ast
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
-Function: TypeAlias = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-Step: TypeAlias = int | Literal["each"]
+Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+type Step = int | Literal["each"]
 """From a value to a part of it: the item at a position, or each item that a loop gets."""
 
 MAX_BINDINGS = 200
@@ -16,18 +16,18 @@ MAX_RELATIVES = 100
 
 @dataclass(eq=False)
 class Scope:
-    parent: "Site | None" = None
+    parent: Site | None = None
     node: ast.AST | None = None
-    bindings: defaultdict[str, list["Binding"]] = field(default_factory=lambda: defaultdict(list))
+    bindings: defaultdict[str, list[Binding]] = field(default_factory=lambda: defaultdict(list))
     """A class also holds what its methods bind, under `self.name`."""
-    additions: defaultdict[str, list["Addition"]] = field(default_factory=lambda: defaultdict(list))
-    returns: list[tuple[ast.expr, "Site"]] = field(default_factory=list)
-    shared: dict[str, "Scope"] = field(default_factory=dict)
+    additions: defaultdict[str, list[Addition]] = field(default_factory=lambda: defaultdict(list))
+    returns: list[tuple[ast.expr, Site]] = field(default_factory=list)
+    shared: dict[str, Scope] = field(default_factory=dict)
     """The names that it declares global or nonlocal, each with the scope that holds it."""
-    anytime: defaultdict[str, list["Binding"]] = field(default_factory=lambda: defaultdict(list))
+    anytime: defaultdict[str, list[Binding]] = field(default_factory=lambda: defaultdict(list))
     """What code outside it binds here. That may happen at any time, so it replaces nothing."""
-    ancestors: list["Scope"] = field(default_factory=list)
-    heirs: list["Scope"] = field(default_factory=list)
+    ancestors: list[Scope] = field(default_factory=list)
+    heirs: list[Scope] = field(default_factory=list)
     """The classes of this file above and below a class. They share their `self`."""
 
 

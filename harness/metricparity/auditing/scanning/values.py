@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 from metricparity.auditing.scanning.scopes import (
     Site,
@@ -58,13 +58,13 @@ class Made(Node):
 class Items(Node):
     """A list, a set or a dict. Each entry has its key if it is known, and its possible values."""
 
-    entries: list[tuple[object, list["Value"]]] = field(default_factory=list)
+    entries: list[tuple[object, list[Value]]] = field(default_factory=list)
     keyed: bool = False
     exact: bool = True
     """Whether it always has just these entries."""
 
 
-Value: TypeAlias = Unknown | Own | Constant | Imported | Made | Items
+type Value = Unknown | Own | Constant | Imported | Made | Items
 
 
 def entries_of(values: Iterable[Value]) -> list[tuple[object, list[Value]]]:

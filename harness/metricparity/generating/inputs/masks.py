@@ -51,7 +51,7 @@ def masks(chance: Chance, voids: float = 0.0) -> Given:
 
     def scores(*channels: int) -> Side:
         values, precision = score_values(chance)
-        arranged = with_axis if channels else np.asarray
+        arranged = with_axis if channels else lambda array: array
         return Side(lambda: arranged(_filled(chance, values, (*shape, *channels))), precision)
 
     if chance.sometimes(0.2):

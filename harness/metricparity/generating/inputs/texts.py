@@ -55,7 +55,7 @@ def texts(chance: Chance, most_references: int = 3) -> Given:
             return " ".join(words)
         start, end = (chance.pick(("", "", *spaces)) for _ in range(2))
         gaps = [chance.pick(spaces) for _ in words[1:]]
-        return start + "".join(map(str.__add__, words, [*gaps, ""])) + end
+        return start + "".join(map(str.__add__, words, [*gaps, ""], strict=False)) + end
 
     def row() -> tuple[object, object]:
         least = chance.pick((1, 1, 4, 6))

@@ -233,7 +233,7 @@ def _cancellation(n: Counts, inputs: Inputs, dtype: str) -> Array:
     terms = np.count_nonzero(true + predicted, axis=0)
     summing = np.where(whole & (total * rounding <= 1), 0, _SUMMING)
     error = rounding * ((1 + summing) * total**2 + terms * squares)
-    return np.where(whole & (total**2 * rounding <= 1), 0.0, error)
+    return np.asarray(np.where(whole & (total**2 * rounding <= 1), 0.0, error))
 
 
 def _on_constant_side(right: Array, wrong: Array, convention: str) -> Array | float:
@@ -241,7 +241,7 @@ def _on_constant_side(right: Array, wrong: Array, convention: str) -> Array | fl
         return 0.0 if convention == "zero" else np.nan
     limit = (right - wrong) / np.sqrt(right * wrong * (right + wrong))
     between = limit if convention == "epsilon_limit" else 0.0
-    return np.where(right * wrong == 0, np.sign(right - wrong), between)
+    return np.asarray(np.where(right * wrong == 0, np.sign(right - wrong), between))
 
 
 METRICS = (

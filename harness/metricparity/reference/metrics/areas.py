@@ -86,7 +86,7 @@ def _roc_area(contrast: Contrast, definition: Definition, lean: int) -> Array:
     if limit < 1:
         chance = limit**2 / 2
         area = (1 + (area - chance) / (limit - chance)) / 2
-    return np.where(pairs == 0, undefined(definition), area)
+    return np.asarray(np.where(pairs == 0, undefined(definition), area))
 
 
 def _strips(definition: Definition, curve: Rises) -> Array:

@@ -4,7 +4,7 @@ import string
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import partial
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from metricparity.reference.stages.aggregate import OVER_CORPUS, TEXT_SCALE, fro
 from metricparity.reference.stages.batch import BATCH
 from metricparity.reference.stages.tokenise import CASE
 
-Counts: TypeAlias = Sequence[Sequence[int]]
+type Counts = Sequence[Sequence[int]]
 """For each order: the matches, the n-grams of the prediction, and those of the reference."""
 
 _TINY = 1e-16

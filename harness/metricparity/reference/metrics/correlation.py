@@ -197,7 +197,7 @@ def concordance(inputs: Inputs, definition: Definition) -> Computed:
     def formula(covariance: Array, of_true: Array, of_predicted: Array, bias: Array) -> Array:
         whole = factor * (of_true + of_predicted) + bias**2 + definition["epsilon"]
         constant = (definition["no_variance"] == "nan") & ((of_true == 0) | (of_predicted == 0))
-        return np.where(constant, np.nan, 2 * factor * covariance / whole)
+        return np.asarray(np.where(constant, np.nan, 2 * factor * covariance / whole))
 
     bias = np.abs(true.origin - predicted.origin + (true.offset - predicted.offset))
     doubt = true.mean_error + predicted.mean_error

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from metricparity.reference.stages.contrast import (
 )
 from metricparity.reference.stages.sweep import COMPARISON, GRID_ROUNDING, THRESHOLDS, Points
 
-Curve: TypeAlias = Mapping[str, Array]
+type Curve = Mapping[str, Array]
 
 _AVERAGES = ("binary", "micro", "none")
 _ROUNDING_OF_SUMS = 1e-13

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 
@@ -28,7 +27,7 @@ from metricparity.reference.stages.outputs import (
 from metricparity.reference.stages.rounding import ROUNDING, roundoff
 from metricparity.reference.stages.scale import SHARE_SCALE
 
-Formula: TypeAlias = Callable[[Array, Array], Array]
+type Formula = Callable[[Array, Array], Array]
 
 FLOAT64_EPSILON = 2.0**-52
 _UNIT = 1e-30
@@ -194,7 +193,7 @@ def log_cosh(inputs: Inputs, definition: Definition) -> Computed:
         # cosh x = 1 + 2 sinh(x/2)^2 keeps the digits of a small x. Past 40 the loss is linear.
         curved = np.minimum(size, 40)
         losses = np.log1p(2 * np.sinh(curved / 2) ** 2) + (size - curved)
-        return np.where(size > limit, np.inf, losses)
+        return np.asarray(np.where(size > limit, np.inf, losses))
 
     # Libraries reach the loss through terms near log 2 and twice the error.
     return _averaged(

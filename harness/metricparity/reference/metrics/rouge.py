@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 
@@ -18,9 +17,9 @@ from metricparity.reference.stages.aggregate import TEXT_SCALE, aggregate, from_
 from metricparity.reference.stages.batch import BATCH
 from metricparity.reference.stages.tokenise import CASE, STEMMING, Splitter, tokeniser
 
-Counts: TypeAlias = tuple[int, int, int]
+type Counts = tuple[int, int, int]
 """The units in common, those of the prediction, and those of the reference."""
-Overlap: TypeAlias = Callable[[Splitter, str, str], Counts]
+type Overlap = Callable[[Splitter, str, str], Counts]
 
 MEASURE = Convention(
     name="measure",

@@ -134,4 +134,4 @@ def labels_at(positions: Array, classes: tuple[Label, ...]) -> Array:
     """The class at each position."""
     if classes == tuple(range(len(classes))):
         return positions
-    return np.asarray(classes)[positions]
+    return np.asarray(np.asarray(classes)[positions])

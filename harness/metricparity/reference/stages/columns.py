@@ -90,7 +90,7 @@ class Columns:
 
         return np.asarray(reduce(np.add, in_shares(summed, self.truth)) / self.total_weight)
 
-    def transposed(self) -> "Columns":
+    def transposed(self) -> Columns:
         return Columns(self.truth.T, self.predicted.T)
 
 

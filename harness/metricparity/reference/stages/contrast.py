@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +25,7 @@ SCORES = InputKind(
     usual=("roc_auc", "pr_auc"),
 )
 
-Measure: TypeAlias = Callable[[Contrast, Definition, int], Array]
+type Measure = Callable[[Contrast, Definition, int], Array]
 """A curve's value. Its third argument is -1 or 1 for the bound of what rounding can give."""
 
 TRUTH = replace(
@@ -171,7 +171,7 @@ class Table:
     def sure(self) -> bool:
         return self.origins is None and self.span is None
 
-    def scores_at(self, index: Any) -> "Table":
+    def scores_at(self, index: Any) -> Table:
         held = {name: getattr(self, name) for name in ("scores", "origins", "span")}
         return replace(self, **{name: a[index] for name, a in held.items() if a is not None})
 

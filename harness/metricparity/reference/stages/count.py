@@ -138,7 +138,7 @@ class Counts:
     fn: Array
     tn: Array
 
-    def pooled(self) -> "Counts":
+    def pooled(self) -> Counts:
         return Counts(*(n.sum(keepdims=True) for n in (self.tp, self.fp, self.fn, self.tn)))
 
     @property
@@ -243,7 +243,7 @@ def _count_pairs(pairs: Pairs, classes: tuple[Label, ...]) -> Counts:
     tp, fn, fp = by_truth[0:-2:2], by_truth[1:-2:2], by_prediction[1:-2:2]
     total = by_truth.sum()
     tn = total - tp - fp - fn
-    if pairs.weight is not None:
+    if pairs.weight is not None and few.weight is not None:
         # Subtraction loses the digits of a small remainder. At most two classes have one.
         for position in np.flatnonzero(tn < total / 4):
             tn[position] = few.weight @ ((truth != position) & (predicted != position))

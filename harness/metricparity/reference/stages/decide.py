@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
@@ -51,7 +50,7 @@ class Cells:
     weight: Array | None
 
 
-Decided: TypeAlias = Pairs | Cells
+type Decided = Pairs | Cells
 
 
 def _default_decision(inputs: Inputs, stated: Settings) -> str:

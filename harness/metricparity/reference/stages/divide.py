@@ -29,6 +29,6 @@ EPSILON = Convention(
 
 def ratio(numerator: Array, denominator: Array, zero_division: Setting) -> Array:
     undefined = denominator == 0
-    return np.where(
-        undefined, float(zero_division), numerator / np.where(undefined, 1, denominator)
+    return np.asarray(
+        np.where(undefined, float(zero_division), numerator / np.where(undefined, 1, denominator))
     )

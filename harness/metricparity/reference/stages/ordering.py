@@ -151,7 +151,7 @@ class Lists:
     lengths: Array
     ties: str
 
-    def in_blocks(self) -> Iterator["Lists"]:
+    def in_blocks(self) -> Iterator[Lists]:
         for rows in blocks(self.scores):
             arrays = (self.worth, self.findable, self.scores, self.lengths)
             worth, findable, scores, lengths = (array[rows] for array in arrays)

@@ -142,7 +142,7 @@ def _joined(parts: list[Fractions]) -> Fractions:
 
 def _weights(empty: Array, inputs: Inputs, definition: Definition) -> Array:
     if len(empty) == 1:
-        return np.where(empty & (definition["empty_query"] == "skipped"), 0.0, 1.0)
+        return np.asarray(np.where(empty & (definition["empty_query"] == "skipped"), 0.0, 1.0))
     if definition["empty_query"] == "skipped":
         return np.where(empty, 0.0, inputs.weights)
     weights = inputs.weights.astype(np.float64)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, reduce
 from itertools import pairwise
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -28,7 +28,7 @@ MAX_THRESHOLDS = 4_000_000
 """Beyond this, float32 cannot tell the middle of a grid's interval from its ends."""
 
 _STRETCH = 512
-_Side: TypeAlias = Literal["left", "right"]
+type _Side = Literal["left", "right"]
 _COUNT = whole_numbers((), 2, MAX_THRESHOLDS)
 _PROBABILITY = numbers("a list of numbers from 0 to 1", (), 0, 1)
 

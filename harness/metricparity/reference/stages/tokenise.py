@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Self, TypeAlias
+from typing import Self
 
 from metricparity.model.conventions import Convention, Stage
 from metricparity.model.definition import Definition
@@ -13,7 +13,7 @@ from metricparity.model.texts import TOKENS
 from metricparity.reference.sequences import Tokens
 from metricparity.reference.stages.stemming import stem
 
-Rules: TypeAlias = Sequence[tuple[str, str]]
+type Rules = Sequence[tuple[str, str]]
 """Patterns and their replacements, after which white space alone parts the tokens."""
 
 _APART = r" \1 "

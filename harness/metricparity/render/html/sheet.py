@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, get_args
 
-Tone: TypeAlias = Literal["failure", "silent", "loud", "lucky", "unknown", "fine", "absent"]
+type Tone = Literal["failure", "silent", "loud", "lucky", "unknown", "fine", "absent"]
 """How much a mark matters, the worst first. Each has a colour, and an icon of the same name."""
-TONES: tuple[Tone, ...] = get_args(Tone)
+TONES: tuple[Tone, ...] = get_args(Tone.__value__)
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Confusion:
     kind: str = "confusion"
 
 
-Figure: TypeAlias = Table | Curves | Confusion
+type Figure = Table | Curves | Confusion
 
 
 @dataclass(frozen=True)

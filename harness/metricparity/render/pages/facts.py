@@ -4,7 +4,7 @@ Sentences stand here in English, which is the key to their translations.
 """
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, TypeAlias, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -19,10 +19,10 @@ from metricparity.record import (
     Step,
 )
 
-Reach: TypeAlias = Literal["ordinary", "special", "arguments"]
+type Reach = Literal["ordinary", "special", "arguments"]
 """Where a difference shows: on ordinary input, on some edge, or only once arguments are given."""
-REACHES: tuple[Reach, ...] = get_args(Reach)
-Status: TypeAlias = Literal["same", "differs by default", "no equivalent"]
+REACHES: tuple[Reach, ...] = get_args(Reach.__value__)
+type Status = Literal["same", "differs by default", "no equivalent"]
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,99}$")]
 """It becomes part of a path or of a link."""
 
