@@ -1,6 +1,7 @@
 """The scanner, on each form in which real code calls a metric. No library runs."""
 
 import json
+import sys
 import textwrap
 
 import pytest
@@ -277,6 +278,30 @@ def test_an_import_in_a_later_cell_does_not_hide_the_earlier_one(write):
         "from seqeval.metrics import f1_score",
     )
     assert len(scan([write(notebook(*cells), "book.ipynb")]).sightings) == 1
+
+
+def test_generics_and_template_strings_are_read(found):
+    (sighting,) = found("""
+        from sklearn.metrics import f1_score
+        type Scores[T] = list[T]
+        def shown[T](y: T, p): return t"{f1_score(y, p, average='macro')!r:>{3}}"
+    """)
+    assert arguments(sighting) == {"average": "macro"}
+
+
+def test_the_syntax_of_python_3_15_is_read_or_listed_as_unread(write):
+    code = """
+        lazy from sklearn.metrics import f1_score
+        m.compile(metrics=[*group for group in [['mae'], ['mse']]])
+        m.compile(metrics={**group for group in [{'a': 'acc'}]})
+        f1_score(y, p, **frozendict(average='micro'))
+    """
+    scanned = scan([write(code, "code.py")])
+    if sys.version_info < (3, 15):
+        assert "not valid Python 3.14" in scanned.unread[0].reason
+    else:
+        assert [one.name for one in scanned.sightings] == ["mae", "mse", "acc", "f1_score"]
+        assert arguments(scanned.sightings[-1]) == {"average": "micro"}
 
 
 def test_auc_knows_its_curve(found):

@@ -40,7 +40,7 @@ MAX_DEPTH = 40
 MAX_WORK = 500_000
 UNTOLD = "?"
 _SEQUENCES = ("list", "tuple", "set", "frozenset", "sorted")
-_DICTS = ("dict", "collections.OrderedDict", "torch.nn.ModuleDict")
+_DICTS = ("dict", "frozendict", "collections.OrderedDict", "torch.nn.ModuleDict")
 _COPIES = ("copy.copy", "copy.deepcopy")
 _SAME_OBJECT = ("to", "cuda", "cpu", "clone", "copy", "set_indexes")
 
@@ -157,8 +157,12 @@ class Values:
                     both = ((None, left, True), (None, right, True))
                     yield self._items(node, site, both, isinstance(operator, ast.BitOr))
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-                item = self.of(*self._index.scopes[node].returns[0])
-                yield Items(node, site, [(None, item)], isinstance(node, ast.DictComp), exact=False)
+                item, inside = self._index.scopes[node].returns[0]
+                if isinstance(item, ast.Starred):
+                    entries = entries_of(self.of(item.value, inside))
+                else:
+                    entries = [(None, self.of(item, inside))]
+                yield Items(node, site, entries, isinstance(node, ast.DictComp), exact=False)
 
     def _items(
         self,

@@ -286,7 +286,12 @@ class Index:
             inner = inner._replace(order=self._next())
             for condition in loop.ifs:
                 self._expression(condition, inner)
-        for part in (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,):
+        if isinstance(node, ast.DictComp):
+            # `{**each for ...}` has only a key.
+            parts = [node.key, node.value] if node.value else [ast.Starred(node.key, ast.Load())]
+        else:
+            parts = [node.elt]
+        for part in parts:
             self._expression(part, inner)
         inner.scope.returns.append((part, inner))
 

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import sys
 import textwrap
 import warnings
 from dataclasses import dataclass
@@ -102,7 +103,8 @@ def _tree(code: str) -> ast.Module:
             return ast.parse(code)
     except SyntaxError as error:
         old = " It looks like Python 2" * bool(_PYTHON_2.search(error.msg))
-        reason = f"it is not valid Python 3: {error.msg.split('. ')[0]}{'.' * bool(old)}{old}"
+        cause = f"{error.msg.split('. ')[0]}{'.' * bool(old)}{old}"
+        reason = f"it is not valid Python 3.{sys.version_info.minor}: {cause}"
         raise Unreadable(reason, error.lineno) from None
     except ValueError:
         raise Unreadable("it holds characters that Python refuses, as UTF-16 does") from None
