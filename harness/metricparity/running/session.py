@@ -25,7 +25,7 @@ from metricparity.worker.protocol import Shipping
 
 
 def report_to_stderr(library: str, line: str) -> None:
-    print(f"{library}: {line}", file=sys.stderr)
+    sys.stderr.write(f"{library}: {line}\n")  # One write, as several threads report.
 
 
 @dataclass(frozen=True)
