@@ -376,7 +376,8 @@ def test_files_as_editors_save_them(tmp_path, content):
         ("a.py", b"def f(:", "not valid Python 3"),
         ("a.py", CALL.encode("utf-16"), "UTF-8"),
         ("a.py", CALL.encode("latin-1"), "UTF-8"),
-        ("a.py", b"x\0", "not valid|refuses"),
+        ("a.py", b"x\0", "cannot decode"),
+        ("a.py", b"x\ny\nz\0", "null bytes"),
         ("a.py", b"#" * 500_001, "larger than"),
         ("a.py", b"metrics = " + b"[" * 5_000, "nested"),
         ("a.py", b"metrics = " + b"-" * 100_000 + b"1", "nested"),
@@ -392,7 +393,7 @@ def test_what_cannot_be_read_is_reported(tmp_path, name, content, reason):
     (tmp_path / "good.py").write_text(CALL, encoding="utf-8")
     scanned = scan([tmp_path])
     (unread,) = scanned.unread
-    assert any(words in unread.reason for words in reason.split("|"))
+    assert reason in unread.reason
     assert len(scanned.sightings) == 1
 
 

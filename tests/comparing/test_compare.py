@@ -74,15 +74,19 @@ def printed_in(library, code):
     return done.stdout.splitlines()
 
 
-def test_tensors_of_bfloat16():
-    code = """
-import mindspore
+@pytest.mark.parametrize(
+    ("library", "module", "tensor"),
+    [("tensorflow", "tensorflow", "constant"), ("torchmetrics", "torch", "tensor")],
+)
+def test_tensors_of_bfloat16(library, module, tensor):
+    code = f"""
+from {module} import bfloat16, {tensor} as tensor
 from metricparity.tables import DataFlags, data_from
 
-scores = mindspore.Tensor([0.75, 0.125], mindspore.bfloat16)
-print(data_from(mindspore.Tensor([1, 0]), scores, None, DataFlags()).given.y_pred.tolist())
+scores = tensor([0.75, 0.125], dtype=bfloat16)
+print(data_from(tensor([1, 0]), scores, None, DataFlags()).given.y_pred.tolist())
 """
-    assert printed_in("mindspore", code) == ["[0.75, 0.125]"]
+    assert printed_in(library, code) == ["[0.75, 0.125]"]
 
 
 def test_the_report_names_the_metrics_that_need_the_source_s_exact_call():

@@ -10,7 +10,10 @@ import time
 import psutil
 import pytest
 
+from metricparity.children import Children
+from metricparity.environments.pins import choose_packages
 from metricparity.environments.spec import parse_libraries, parse_library
+from metricparity.environments.uv import Uv
 from metricparity.errors import InputError
 from tests.support import python_of
 
@@ -110,3 +113,15 @@ def test_library_names():
 def test_bad_library_names(text):
     with pytest.raises(InputError):
         parse_library(text)
+
+
+@pytest.mark.parametrize(("library", "newest"), [("evaluate==0.4.0", 10), ("sklearn==1.2.1", 11)])
+def test_an_old_release_gets_a_python_that_the_packages_of_its_day_run_on(
+    tmp_path, library, newest
+):
+    spec, uv = parse_library(library), Uv(tmp_path, Children(), print)
+    (wanted := tmp_path / "requirements.txt").write_text(spec.adapter.requirements(spec.version)[0])
+    chosen = choose_packages(spec, wanted, uv).interpreter
+    # It is a path if that Python is installed, and else a version to download.
+    version = chosen if chosen[0] == "3" else subprocess.check_output([chosen, "-V"], text=True)
+    assert 7 <= int(version.split(".")[1]) <= newest

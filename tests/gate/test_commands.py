@@ -6,6 +6,7 @@ import pytest
 import yaml
 from junitparser import JUnitXml
 from markdown_it import MarkdownIt
+from packaging.version import Version
 
 from metricparity.adapters import ADAPTERS
 from metricparity.cli.showing import SUMMARY_VARIABLE, add_to_job_summary
@@ -121,7 +122,9 @@ def test_tox_and_the_committed_baseline_have_every_checked_release():
     assert listed.split(",") == RELEASES == [parse_library(name).id for name in RELEASES]
     assert read_baseline(ROOT / "reports/baseline.json").sections.keys() == set(RELEASES)
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert project["optional-dependencies"].keys() >= ADAPTERS.keys()
+    oldest = Version(project["requires-python"].removeprefix(">="))
+    beside_us = {n for n, a in ADAPTERS.items() if Version(a.releases[-1].python) >= oldest}
+    assert project["optional-dependencies"].keys() == beside_us
 
 
 def test_the_committed_baseline_is_todays(corpus_run):

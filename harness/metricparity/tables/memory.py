@@ -66,8 +66,6 @@ def _decoded(item: Any) -> Any:
 
 
 def _untensored(values: Any) -> Any:
-    if hasattr(values, "asnumpy"):  # MindSpore
-        return values.asnumpy()
     if hasattr(values, "detach"):  # PyTorch: off the graph and the GPU. NumPy has no bfloat16.
         values = values.detach().cpu()
         return (values.float() if "bfloat" in str(values.dtype) else values).numpy()
