@@ -144,15 +144,17 @@ def first(rounds: int, folder: Path) -> None:
         return (python, "-m", "pip", *options, "--constraint", pins, *wanted)
 
     wheels = folder / "wheels"
-    cost(sys.executable, "-m", "venv", folder / "downloader")
-    for number in range(len(DEFAULT)):
-        cost(*installing(folder / "downloader/bin/python", number, "wheel", "-w", wheels))
     cost(*COMMAND, "envs", "install")
+    # Each library needs a Python that it has a build for.
+    python = [pythons()[f"{adapter.name}-{adapter.default_version}"] for adapter in DEFAULT]
+    for number in range(len(DEFAULT)):
+        cost(python[number], "-m", "venv", downloader := folder / f"downloader{number}")
+        cost(*installing(downloader / "bin/python", number, "wheel", "-w", wheels))
 
     def with_pip(number: int) -> float:
         with TemporaryDirectory(dir=folder) as venv:
             options = ("install", "--no-index", "--find-links", wheels)
-            made = cost(sys.executable, "-m", "venv", venv).wall
+            made = cost(python[number], "-m", "venv", venv).wall
             return made + cost(*installing(Path(venv, "bin/python"), number, *options)).wall
 
     def with_ours() -> float:

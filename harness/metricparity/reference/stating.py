@@ -8,7 +8,7 @@ from metricparity.model.inputs import Inputs
 
 def objections(definition: Definition, inputs: Inputs, stated: Settings) -> list[InputError]:
     """An error for each stated convention that has no effect, or that names no class."""
-    effective = definition.effective(inputs, simplified=False)
+    effective = definition.effective(inputs, simplified=False) if stated else {}
     errors = []
     for name, setting in stated.items():
         if name not in effective:
