@@ -254,8 +254,9 @@ def cosine_similarity(inputs: Inputs, definition: Definition) -> Computed:
     """
     vectors = _vectors(inputs, definition)
     count, floor = vectors.total_weight, definition["denominator_floor"]
-    true = np.maximum(np.sqrt(count * vectors.mean(lambda t, p: t * t)), floor)
-    predicted = np.maximum(np.sqrt(count * vectors.mean(lambda t, p: p * p)), floor)
+    squares = vectors.mean(lambda t, p: t * t), vectors.mean(lambda t, p: p * p)
+    lengths = [np.sqrt(count * mean) for mean in squares]
+    true, predicted = (np.maximum(length, floor) for length in lengths)
     cosines, error = count * vectors.mean(np.multiply) / true / predicted, 2 * vectors.drift
     finish = partial(_reduced, inputs, definition)
     return enclosed(finish, cosines - error, cosines + error) if error else finish(cosines)

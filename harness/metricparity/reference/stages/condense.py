@@ -33,7 +33,8 @@ def positions(labels: Array, classes: tuple[Label, ...], dtype: type = np.intp) 
             return labels.view(dtype) if bytewise else labels.astype(dtype, copy=False)
     known = np.asarray(classes)
     order = np.argsort(known)
-    nearest = order[np.minimum(np.searchsorted(known[order], labels), count - 1)]
+    places = np.searchsorted(known[order], labels)
+    nearest = order[np.minimum(places, count - 1)]
     return np.where(known[nearest] == labels, nearest, count).astype(dtype, copy=False)
 
 
@@ -50,7 +51,8 @@ def condensed(pairs: Pairs, classes: tuple[Label, ...]) -> Pairs:
         return np.add(numbers, positions(pairs.predicted[block], classes, dtype), out=numbers)
 
     totals = tally(cells, pairs.truth, side**2, pairs.weight)
-    return Pairs(*np.divmod(np.arange(side**2), side), classes, totals)
+    truth, predicted = np.divmod(np.arange(side**2), side)
+    return Pairs(truth, predicted, classes, totals)
 
 
 def tally(

@@ -167,7 +167,8 @@ def _ranks(rising: Array, among: Array, side: _Side = "left") -> Array:
     ranks = np.empty(len(rising), np.intp)
     for start, (low, high) in zip(starts, pairwise(edges), strict=True):
         stretch = slice(start, start + _STRETCH)
-        np.add(among[low:high].searchsorted(rising[stretch], side), low, out=ranks[stretch])
+        within = among[low:high].searchsorted(rising[stretch], side)
+        np.add(within, low, out=ranks[stretch])
     return ranks
 
 
