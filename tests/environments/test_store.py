@@ -125,3 +125,13 @@ def test_an_old_release_gets_a_python_that_the_packages_of_its_day_run_on(
     # It is a path if that Python is installed, and else a version to download.
     version = chosen if chosen[0] == "3" else subprocess.check_output([chosen, "-V"], text=True)
     assert 7 <= int(version.split(".")[1]) <= newest
+
+
+def test_pins_are_not_installed_on_a_python_too_old_for_them(tmp_path, monkeypatch):
+    (folder := tmp_path / "bin").mkdir()
+    (folder / "python3.11").symlink_to(python_of("sklearn==1.3.0").resolve())
+    monkeypatch.setenv("PATH", str(folder))
+    monkeypatch.setenv("PYENV_ROOT", str(tmp_path))
+    spec = parse_library("tensorflow")
+    (wanted := tmp_path / "requirements.txt").write_text(spec.adapter.requirements(spec.version)[0])
+    assert "3.14" in choose_packages(spec, wanted, Uv(tmp_path, Children(), print)).interpreter

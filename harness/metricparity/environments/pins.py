@@ -37,7 +37,9 @@ def choose_packages(spec: LibrarySpec, requirements: Path, uv: Uv) -> Choice:
     pinned = ("--constraint", str(pins)) if pins.is_file() else ()
     if pinned and (interpreter := _installed(checked[0], uv)):
         return Choice(interpreter, pinned)
-    installed = {python: _installed(python, uv) for python in (*checked, *PYTHONS)}
+    # Pins are resolved for the checked Python and newer ones.
+    fitting = (p for p in PYTHONS if not pinned or _year_of(p) >= _year_of(checked[0]))
+    installed = {python: _installed(python, uv) for python in (*checked, *fitting)}
     pythons = sorted(installed, key=lambda python: not installed[python])
     python, day = _wheel(spec, requirements, uv, pythons, by_day=not pinned)
     cut_off: tuple[str, ...] = ()
