@@ -146,7 +146,8 @@ def first(rounds: int, folder: Path) -> None:
     wheels = folder / "wheels"
     cost(*COMMAND, "envs", "install")
     # Each library needs a Python that it has a build for.
-    python = [pythons()[f"{adapter.name}-{adapter.default_version}"] for adapter in DEFAULT]
+    by_name = pythons()
+    python = [by_name[f"{adapter.name}-{adapter.default_version}"] for adapter in DEFAULT]
     for number in range(len(DEFAULT)):
         cost(python[number], "-m", "venv", downloader := folder / f"downloader{number}")
         cost(*installing(downloader / "bin/python", number, "wheel", "-w", wheels))

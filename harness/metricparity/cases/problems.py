@@ -59,7 +59,7 @@ class Problems:
         except InputError as error:
             self.note(error, *within)
 
-    def validated[Spec: Spec](self, spec: type[Spec], given: Lined, what: str) -> Spec | None:
+    def validated[S: Spec](self, spec: type[S], given: Lined, what: str) -> S | None:
         """The mapping less its faulty keys, so that checking goes on; None if one is essential."""
         fields: dict[str, Any] = {}
         for key, value in given.items():

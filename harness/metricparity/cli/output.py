@@ -58,7 +58,9 @@ def emit_json(document: object) -> None:
 def progress(doing: str) -> Iterator[Callable[[str, str], None]]:
     """Gives a function that reports a library's progress: in place on a terminal, else in lines."""
     if not sys.stderr.isatty():
-        yield lambda library, line: print(f"{library}: {line}\n", end="", file=sys.stderr)
+        from metricparity.running.session import report_to_stderr
+
+        yield report_to_stderr
         return
     from rich.console import Console
 
