@@ -92,6 +92,8 @@ def main() -> None:
             f"error: {where}{error.strerror or error}. Check that there is room, and the right to "
             "write, for the output and in the folder for temporary files (TMPDIR)."
         )
+    finally:
+        gc.freeze()  # Python would search all that was built for cycles, more than once, to exit.
 
 
 def _refuse(message: str, code: int = BAD_INPUT) -> NoReturn:

@@ -1,9 +1,10 @@
 """One library's calls on their way: planned, run and judged in small steps, so no worker waits."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from itertools import groupby, islice
+from typing import NamedTuple
 
 from metricparity.record import Result
 from metricparity.running.library import Library
@@ -13,18 +14,29 @@ from metricparity.worker.protocol import Job, Outcome
 
 Judged = list[tuple[Planned, Result]]
 _Ran = list[tuple[Planned, Outcome | None]]
-_CASES_IN_A_STEP = 40
+
+_CASES_IN_A_BATCH = 40
+"""What a worker is given at once."""
+_IN_A_STEP = 8
+"""The cases that are planned, or calls that are judged, before the workers are looked at again."""
+
+
+class Step(NamedTuple):
+    position: int
+    """The cases that have been through it. Of all lanes' steps, the one farthest behind is due."""
+    take: Callable[[], None]
 
 
 class Lane:
-    """Each step tells whether there was anything to do."""
-
     def __init__(self, library: Library, calls: Iterator[Planned], threads: Executor) -> None:
         self.library, self._threads = library, threads
         self._by_case = groupby(calls, key=lambda planned: planned.case)
-        self._planned: list[Planned] = []
+        self._all_planned = False
+        self._planned: deque[list[Planned]] = deque()
+        self._fed = 0
         self._running: Future[_Ran] | None = None
         self._ran: deque[tuple[Planned, Outcome | None]] = deque()
+        self._unjudged_from = 0
         self.judged: Judged = []
 
     def running(self) -> Future[_Ran] | None:
@@ -33,24 +45,37 @@ class Lane:
             self._running = None
         return self._running
 
-    def feed(self) -> bool:
-        if self._running or not (self._planned or self.plan_ahead()):
-            return False
-        self._running = self._threads.submit(_execute, self.library, self._planned)
-        self._planned = []
-        return True
+    def steps(self) -> Iterator[Step]:
+        """Those that can be taken now."""
+        full = self._all_planned or len(self._planned) >= _CASES_IN_A_BATCH
+        if self._planned and full and not self._running:
+            yield Step(self._fed, self._feed)
+        if not self._all_planned:
+            yield Step(self._fed + len(self._planned), self._plan)
+        if self._ran:
+            # No worker waits for a verdict, so judging may lag.
+            yield Step(self._unjudged_from + 2 * _CASES_IN_A_BATCH, self._judge)
 
-    def plan_ahead(self) -> bool:
-        more = [one for _, calls in islice(self._by_case, _CASES_IN_A_STEP) for one in calls]
+    def _plan(self) -> None:
+        more = [list(calls) for _, calls in islice(self._by_case, _IN_A_STEP)]
         self._planned += more
-        return bool(more)
+        self._all_planned = len(more) < _IN_A_STEP
 
-    def judge(self) -> bool:
+    def _feed(self) -> None:
+        cases = _taken(self._planned, _CASES_IN_A_BATCH)
         if not self._ran:
-            return False
-        planned, outcome = self._ran.popleft()
-        self.judged.append((planned, library_result(self.library, planned, outcome)))
-        return True
+            self._unjudged_from = self._fed
+        self._fed += len(cases)
+        calls = [planned for case in cases for planned in case]
+        self._running = self._threads.submit(_execute, self.library, calls)
+
+    def _judge(self) -> None:
+        for planned, outcome in _taken(self._ran, _IN_A_STEP):
+            self.judged.append((planned, library_result(self.library, planned, outcome)))
+
+
+def _taken[Item](queue: deque[Item], most: int) -> list[Item]:
+    return [queue.popleft() for _ in range(min(most, len(queue)))]
 
 
 def _execute(library: Library, calls: list[Planned]) -> _Ran:

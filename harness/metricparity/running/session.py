@@ -6,7 +6,6 @@ is also the one that gets Ctrl-C.
 
 import os
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
@@ -41,7 +40,7 @@ class Session:
         self.libraries = libraries
         self._threads = threads
         # These import while the cases are read. Nothing is installed for input that may be bad.
-        self._starts = {one: threads.submit(_start, one) for one in libraries if one.is_installed()}
+        self._starts = {one: threads.submit(one.start) for one in libraries if one.is_installed()}
 
     def start(self) -> None:
         """Waits until each library is up, or known to be unavailable."""
@@ -54,7 +53,7 @@ class Session:
         libraries = [only] if only else self.libraries
         for library in libraries:
             if library not in self._starts:
-                self._starts[library] = self._threads.submit(_start, library)
+                self._starts[library] = self._threads.submit(library.start)
         starting = {self._starts[library]: library for library in libraries}
         lanes: list[Lane] = []
         cores = os.process_cpu_count() or 1
@@ -64,15 +63,15 @@ class Session:
                 library = starting.pop(future)
                 self._name(library)
                 lanes.append(Lane(library, iter(plan(library)), self._threads))
-                # The library that took longest to start tends to end last, so it goes first.
-                lanes.sort(key=lambda lane: -self._starts[lane.library].result())
             busy: list[Future[Any]] = [*starting, *filter(None, map(Lane.running, lanes))]
-            # Idle workers get calls before more are planned, and that before any are judged.
-            steps = (Lane.feed, Lane.plan_ahead, Lane.judge) if len(busy) < cores else ()
-            if not any(step(lane) for step in steps for lane in lanes):
-                if not busy:
-                    break
+            # The lanes keep abreast, so that all end together and no core idles before that.
+            steps = [step for lane in lanes for step in lane.steps()] if len(busy) < cores else []
+            if steps:
+                min(steps, key=lambda step: step.position).take()
+            elif busy:
                 wait(busy, return_when=FIRST_COMPLETED)
+            else:
+                break
         judged = {lane.library: lane.judged for lane in lanes}
         return {library: judged[library] for library in libraries}
 
@@ -84,13 +83,6 @@ class Session:
             version = "" if library.unavailable else f"{library.version}-"
             suffix = number if library.adapter.own_function else f"-{version}own{number}"
             library.id = f"{library.adapter.name}{suffix}"
-
-
-def _start(library: Library) -> float:
-    """Returns the seconds that it took."""
-    started = time.monotonic()
-    library.start()
-    return time.monotonic() - started
 
 
 @contextmanager
