@@ -10,8 +10,10 @@ import time
 import tracemalloc
 import warnings
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, starmap
+from timeit import timeit
 from typing import Any
 
 import numpy as np
@@ -120,6 +122,25 @@ EVERY: list[tuple[str, dict[str, Any], Callable[..., Arrays], Callable[..., Any]
     ("pairwise_cosine", {}, vectors, sk.pairwise.cosine_similarity),
 ]
 
+
+def bare_matrix(truth: Any, predicted: Any) -> Any:
+    """The floor for NumPy: it is told of the 10 classes, and passes over the rows once."""
+
+    def counted(starts: range) -> Any:
+        twos = np.zeros((100, 256), np.intp)
+        for start in starts:
+            t, p = (side[start : start + starts.step] for side in (truth, predicted))
+            keys = t.astype(np.uint8) * 10 + p.astype(np.uint8)
+            assert max(t.view(np.uint64).max(), p.view(np.uint64).max()) < 10
+            twos += np.bincount(keys.view(np.uint16), minlength=twos.size).reshape(twos.shape)
+        return twos.sum(axis=1) + twos.sum(axis=0)[:100]
+
+    starts = range(0, len(truth), 2**18)
+    with ThreadPoolExecutor(2) as pool:
+        halves = (starts[: len(starts) // 2], starts[len(starts) // 2 :])
+        return sum(pool.map(counted, halves)).reshape(10, 10)
+
+
 LARGE = [
     ("binary F1", "f1", {}, binary_labels, sk.f1_score),
     ("macro F1", "f1", MACRO, labels, partial(sk.f1_score, **MACRO)),
@@ -155,6 +176,7 @@ def large(random: np.random.Generator) -> None:
     print("10M rows, beside scikit-learn")
     for title, metric, stated, make, peer in LARGE:
         beside(title, partial(compute, metric, **stated), peer, make(random, 10**7))
+    beside("the floor: a bare matrix", bare_matrix, sk.confusion_matrix, labels(random, 10**7))
 
 
 def rust(random: np.random.Generator) -> None:
@@ -186,37 +208,55 @@ def every(random: np.random.Generator) -> None:
         print(f"least {min(ratios):.1f}x, geometric mean {statistics.geometric_mean(ratios):.1f}x")
 
 
-def _cost(call: Callable[[], object]) -> tuple[float, float]:
+def _peak(function: Callable[..., object], data: Arrays) -> int:
     tracemalloc.start()
-    call()
+    function(*data)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return seconds(call), peak
+    return peak
 
 
-def _sizes(random: np.random.Generator) -> Iterator[tuple[str, list[Callable[[], object]]]]:
-    yield "the floor: reading 2 columns once", [random.random(2 * n).max for n in STEPS]
-    yield "the floor: reading 11 columns once", [random.random(11 * n).max for n in STEPS]
+def _step(function: Callable[..., object], small: Arrays, large: Arrays) -> str:
+    """The small input is timed as ten copies, which fill the cache as the large one does, and as
+    one that stays in the cache. The sides take turns."""
+    copies = [tuple(map(np.copy, small)) for _ in range(10)]
+    sides = ([large], copies, [small] * 10)
+    times = [
+        [timeit(lambda side=side: list(starmap(function, side)), number=1) for side in sides]
+        for _ in range(5)
+    ]
+    long, *short = np.min(times, axis=0)
+    ratios = [
+        *(10 * long / each for each in short),
+        _peak(function, large) / _peak(function, small),
+    ]
+    return "".join(f"{ratio:7.1f}x" for ratio in ratios)
+
+
+def _sizes(
+    random: np.random.Generator,
+) -> Iterator[tuple[str, Callable[..., object], list[Arrays]]]:
+    def read(*arrays: Any) -> object:
+        return [array.max() for array in arrays]
+
+    for make in (quantities, class_scores):
+        yield f"the floor: reading {make.__name__} once", read, [make(random, n) for n in STEPS]
     for metric, stated, make, _ in EVERY:
         ours = partial(compute, metric, **stated)
         # One seed for all sizes, so that they have the same share of positives.
         seed = random.integers(2**32)
         steps = STEPS[:2] if make is vectors else STEPS  # Pairs are limited to 2,000 rows.
-        sized = (make(np.random.default_rng(seed), rows) for rows in steps)
-        yield f"{metric}, rows", [partial(ours, *arrays) for arrays in sized]
+        yield f"{metric}, rows", ours, [make(np.random.default_rng(seed), n) for n in steps]
         if make is labels and metric != "confusion_matrix":
-            both = [partial(ours, *labels(random, 10**6, n)) for n in (100, 1000)]
-            yield f"{metric}, classes", both
+            yield f"{metric}, classes", ours, [labels(random, 10**6, n) for n in (100, 1000)]
 
 
 def growth(random: np.random.Generator) -> None:
-    print("Ten times the rows (from 100,000, and from 1M) or classes (from 100): time and memory")
-    for title, calls in _sizes(random):
-        steps = pairwise(map(_cost, calls))
-        ratios = (
-            f"{long / short:8.1f}x{big / small:8.1f}x" for (short, small), (long, big) in steps
-        )
-        print(f"{title:44}{''.join(ratios)}", flush=True)
+    print("Ten times the rows (from 100,000 | from 1M) or classes (from 100):")
+    print("the time, the time beside an input that stays in the cache, and the memory")
+    for title, function, sized in _sizes(random):
+        steps = (_step(function, *both) for both in pairwise(sized))
+        print(f"{title:44}{'  |'.join(steps)}", flush=True)
 
 
 if __name__ == "__main__":

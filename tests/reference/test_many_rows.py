@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from metricparity import InputError, compute
+from metricparity.model.clusters import CLUSTERS
+from metricparity.model.inputs import within_unit_interval
 from metricparity.model.values import plain
 from metricparity.reference.kinds import CLASSIFICATION
 from metricparity.reference.metrics import METRICS
@@ -83,6 +85,8 @@ def _few_rows():
         "v_measure": (labels > 1, others > 0),
         "davies_bouldin": (logits, labels),
         "top_k_accuracy": (labels, logits),
+        "r2": (logits, logits + shares[0]),
+        "explained_variance": (logits[:, 0], logits[:, 0] + shares[0, :, 0]),
     }
 
 
@@ -103,6 +107,17 @@ def test_a_fault_in_the_last_of_many_rows_is_seen():
         compute("f1", np.append(truth[1:], 2.5), truth)
 
 
+@pytest.mark.parametrize("dtype", ["f8", "f4", "f2", ">f8", "i8", "i1"])
+def test_the_range_of_many_scores_is_exact_at_its_ends(dtype):
+    ends = np.array([0, 1], dtype)
+    beyond = [-1, 2] if "i" in dtype else np.nextafter(ends, np.array([-1, 2], dtype))
+    for last, within in [(1, True), (-0.0, True), (beyond[0], False), (beyond[1], False)]:
+        scores = np.zeros((10_000, 2), dtype)
+        scores[-1] = last
+        assert within_unit_interval(scores) is within
+        assert within_unit_interval(scores[:, 1]) is within
+
+
 @pytest.mark.parametrize("decimals", [0, 1, 5, 12])
 def test_the_areas_of_many_rows_are_those_under_their_curves(decimals):
     random = np.random.default_rng(5)
@@ -115,7 +130,9 @@ def test_the_areas_of_many_rows_are_those_under_their_curves(decimals):
     assert compute("pr_auc", truth, scores) == pytest.approx(steps @ pr["precision"][:-1], 1e-10)
 
 
-@pytest.mark.parametrize("metric", [m.name for m in METRICS.values() if m.takes is CLASSIFICATION])
+@pytest.mark.parametrize(
+    "metric", [m.name for m in METRICS.values() if m.takes in (CLASSIFICATION, CLUSTERS)]
+)
 @pytest.mark.parametrize("classes", [[0, 1], [0, 100, 127], range(128), [5, 128]], ids=str)
 def test_many_small_labels_count_alike_in_any_dtype(metric, classes):
     def outcome(arrays):

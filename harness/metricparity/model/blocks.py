@@ -16,8 +16,10 @@ _WORTH_A_THREAD = 2**19
 
 
 def blocks(array: NDArray[Any], size: int = BLOCK) -> list[slice]:
-    step = max(size * len(array) // max(array.size, 1), _FEWEST_ROWS)
-    return [slice(start, start + step) for start in range(0, len(array) or 1, step)]
+    if array.size <= size:
+        return [slice(0, len(array))]
+    step = max(size * len(array) // array.size, _FEWEST_ROWS)
+    return [slice(start, start + step) for start in range(0, len(array), step)]
 
 
 def in_shares[Result](
@@ -31,9 +33,11 @@ def in_shares[Result](
     return list(side_by_side(of_blocks, every[:middle], every[middle:], array.size // 2))
 
 
-def by_blocks(of_rows: Callable[[slice], NDArray[Any]], array: NDArray[Any]) -> NDArray[Any]:
+def by_blocks(
+    of_rows: Callable[[slice], NDArray[Any]], array: NDArray[Any], size: int = BLOCK
+) -> NDArray[Any]:
     """What `of_rows` gives for all the rows, if it treats each on its own and keeps no state."""
-    first, *others = blocks(array)
+    first, *others = blocks(array, size)
     start = of_rows(first)
     if not others:
         return start
@@ -43,15 +47,16 @@ def by_blocks(of_rows: Callable[[slice], NDArray[Any]], array: NDArray[Any]) -> 
         for rows in share:
             whole[rows] = start if rows == first else of_rows(rows)
 
-    in_shares(fill, array)
+    in_shares(fill, array, size)
     return whole
 
 
 def throughout(holds: Callable[[NDArray[Any]], object], array: NDArray[Any]) -> bool:
     """Whether something holds of every block. It stops at the first of which it does not."""
-    if array.size <= 2 * BLOCK:
+    size = 8 * BLOCK  # A test makes little beside what it reads.
+    if array.size <= size:
         return bool(holds(array))
-    return all(in_shares(lambda share: all(holds(array[b]) for b in share), array, 2 * BLOCK))
+    return all(in_shares(lambda share: all(holds(array[b]) for b in share), array, size))
 
 
 def side_by_side[Part, Result](

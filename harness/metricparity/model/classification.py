@@ -29,15 +29,22 @@ PREDICTIONS = ("labels", "probabilities", "logits")
 MAX_CLASSES = 1_000_000
 _LARGEST_EXACT_FLOAT = 2**53
 _ROW_SUM_SLACK = 1e-3
+_FEW_LABELS = 200
 
 
-def read_classification(given: Given, takes_soft_truth: bool = False) -> Inputs:
+def read_classification(
+    given: Given, takes_soft_truth: bool = False, always_scores: bool = False
+) -> Inputs:
+    """With `always_scores`, whole numbers in y_pred are not taken for labels."""
     truth = given.y_true
     if truth.dtype.kind == "f" and within_unit_interval(truth) and not is_whole(truth):
-        return _read_soft(given, takes_soft_truth)
+        return _read_soft(given, takes_soft_truth, always_scores)
     _check_shapes(given)
     seen = set() if is_matrix(truth) else _labels_in(truth, "y_true")
-    prediction = _prediction(given, seen)
+    if always_scores and given.prediction is None:
+        prediction = _kind_of_scores(given.y_pred)
+    else:
+        prediction = _prediction(given, seen)
     if prediction == "labels" and not is_matrix(given.y_pred):
         seen |= _labels_in(given.y_pred, "y_pred")
     if len({isinstance(label, str) for label in seen}) > 1:
@@ -62,7 +69,7 @@ def read_classification(given: Given, takes_soft_truth: bool = False) -> Inputs:
     )
 
 
-def _read_soft(given: Given, taken: bool) -> Inputs:
+def _read_soft(given: Given, taken: bool, always_scores: bool) -> Inputs:
     # Unasked, fractions in y_true more likely mean that the two arguments were swapped.
     if not taken and "truth" not in given.stated:
         raise InputError(
@@ -77,7 +84,8 @@ def _read_soft(given: Given, taken: bool) -> Inputs:
     else:
         hard = truth > 0.5
         given = replace(given, task="multilabel") if one_per_row else given
-    inputs = read_classification(replace(given, y_true=hard.astype(np.int64)))
+    given = replace(given, y_true=hard.astype(np.int64))
+    inputs = read_classification(given, always_scores=always_scores)
     if not is_matrix(truth) and inputs.classes != (0, 1):
         raise InputError("one column of soft labels stands for the classes 0 and 1.", "y_true")
     return replace(inputs, y_true=truth, soft=True, inferred=inferred)
@@ -107,6 +115,8 @@ def distinct(labels: Array) -> list[Label]:
         if len(first) < 10 < len(flat) // 1000:
             flat = flat[by_blocks(lambda rows: np.isin(flat[rows], [*first], invert=True), flat)]
         return sorted(first.union(flat.tolist()))
+    if labels.size <= _FEW_LABELS:
+        return sorted(set(map(int, labels.reshape(-1).tolist())))
     low, high = extent(labels)
     if high - low < 2:
         return sorted({low, high})
@@ -174,13 +184,16 @@ def _prediction(given: Given, true_labels: set[Label]) -> str:
 def _infer_prediction(y_pred: Array, true_labels: set[Label]) -> str:
     if y_pred.dtype.kind != "f":
         return "labels"
-    within = within_unit_interval(y_pred)
     if not is_matrix(y_pred) and true_labels and is_whole(y_pred):
         # One score cannot speak for three classes, and 1.0 or 2.0 beside labels 1 and 2 is a label.
         named = set(distinct(y_pred)) <= true_labels
         if len(true_labels) > 2 or (named and not true_labels <= {0, 1}):
             return "labels"
-    return "probabilities" if within else "logits"
+    return _kind_of_scores(y_pred)
+
+
+def _kind_of_scores(y_pred: Array) -> str:
+    return "probabilities" if within_unit_interval(y_pred) else "logits"
 
 
 def _classes(given: Given, seen: set[Label], prediction: str) -> tuple[Label, ...]:

@@ -32,7 +32,8 @@ def is_matrix(array: Array) -> bool:
 def extent(labels: Array) -> tuple[int, int]:
     """The lowest and the highest of some whole numbers."""
     # Read as unsigned, a negative number is the highest. So for usual labels one pass will do.
-    if labels.dtype.kind == "i" and labels.dtype.isnative and not labels[:SAMPLE].all():
+    signed = labels.dtype.kind == "i" and labels.dtype.isnative
+    if signed and labels.size > SAMPLE and not labels[:SAMPLE].all():
         high = int(labels.view(f"u{labels.itemsize}").max())
         if high < 2 ** (8 * labels.itemsize - 1):
             return 0, high
@@ -40,7 +41,16 @@ def extent(labels: Array) -> tuple[int, int]:
 
 
 def within_unit_interval(array: Array) -> bool:
-    return throughout(lambda block: block.min() >= 0 and block.max() <= 1, array)
+    return throughout(_is_within_unit_interval, array)
+
+
+def _is_within_unit_interval(block: Array) -> bool:
+    # Read as unsigned, the numbers from 0 to 1 are the lowest, so one pass will do. -0.0 is not.
+    if block.size > SAMPLE and block.dtype in (np.float64, np.float32, np.int64):
+        unsigned = f"u{block.itemsize}"
+        if block.view(unsigned).max() <= np.ones((), block.dtype).view(unsigned):
+            return True
+    return bool(block.min() >= 0 and block.max() <= 1)
 
 
 def is_zero_or_one(array: Array) -> bool:
@@ -162,9 +172,11 @@ class Inputs:
 
     def by_row(self, function: Callable[[Self], Array]) -> Array:
         """What a function that treats each row on its own gives for all of them."""
-        if self.y_pred.size <= BLOCK:
+        # Such a function reads its conventions anew for each block, so wide rows get more room.
+        size = min(self.columns, 8) * BLOCK
+        if self.y_pred.size <= size:
             return function(self)
-        return by_blocks(lambda rows: function(self.only(rows)), self.y_pred)
+        return by_blocks(lambda rows: function(self.only(rows)), self.y_pred, size)
 
     def only(self, rows: slice | Array) -> Self:
         weight = None if self.sample_weight is None else self.sample_weight[rows]

@@ -7,6 +7,7 @@ import numpy as np
 
 from metricparity.errors import choose
 from metricparity.model.arrays import Given, as_weights
+from metricparity.model.clusters import CLUSTERS
 from metricparity.model.inputs import Label
 from metricparity.model.values import Bounds, Computed
 from metricparity.reference.evaluation import evaluate
@@ -39,7 +40,7 @@ def compute(
     known = METRICS[choose(metric, METRICS, "metric")]
     stated = dict(known.parse(name, value) for name, value in conventions.items())
     # Of the conventions on labels, only `outside` can look at their dtype.
-    labels = known.takes is CLASSIFICATION and "outside" not in stated
+    labels = known.takes in (CLASSIFICATION, CLUSTERS) and "outside" not in stated
     y_true, y_pred = narrowed(y_true, y_pred, labels)
     given = Given(
         known.takes.convert(y_true, "y_true"),
@@ -59,10 +60,14 @@ def compute(
 
 
 def _for_users(computed: Computed) -> Any:
+    if isinstance(computed, float):
+        return float(computed)
+    if isinstance(computed, np.ndarray):
+        return computed if computed.ndim else float(computed)
     if isinstance(computed, Mapping):
         return {name: _for_users(part) for name, part in computed.items()}
     if isinstance(computed, Bounds):
         return Bounds(_for_users(computed.low), _for_users(computed.high))
     if isinstance(computed, Sequence):
         return [_for_users(part) for part in computed]
-    return float(computed) if np.ndim(computed) == 0 else computed
+    return float(computed)

@@ -126,9 +126,10 @@ def _precision_recall(points: Points, definition: Definition) -> Curve:
     rising = slice(None, 0 if exact else None, -1)
     tp, fp = points.tp[rising], points.fp[rising]
     recall = _share(tp, points.positives, 1 if one_class == "full_recall" else np.nan)
+    recall = np.ones(len(tp)) if one_class == "always_full_recall" else recall
     return {
-        "precision": np.append(tp / (tp + fp), 1),
-        "recall": np.append(np.ones(len(tp)) if one_class == "always_full_recall" else recall, 0),
+        "precision": np.concatenate([tp / (tp + fp), [1.0]]),
+        "recall": np.concatenate([recall, [0.0]]),
         "thresholds": points.thresholds[rising],
     }
 

@@ -10,7 +10,6 @@ from metricparity.model.conventions import Convention, Scope, Stage, whole_numbe
 from metricparity.model.definition import Definition, Metric
 from metricparity.model.inputs import Array, Inputs
 from metricparity.model.values import Bounds, Computed, enclosed
-from metricparity.reference.metrics.residuals import squared_error
 from metricparity.reference.stages.batch import BATCH
 from metricparity.reference.stages.columns import (
     INPUT_DTYPE,
@@ -132,7 +131,7 @@ def r2(inputs: Inputs, definition: Definition) -> Computed:
     if inputs.rows == 1 and definition["single_row"] == "nan":
         return math.nan
     columns = as_columns(inputs, definition)
-    errors = columns.mean(squared_error)
+    errors = columns.mean(np.subtract, squared=True)
     drift = columns.drift * errors
     small = _SMALL_SUM / np.float64(columns.total_weight)
     score = _explained(

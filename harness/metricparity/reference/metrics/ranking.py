@@ -248,7 +248,7 @@ def coverage_error(inputs: Inputs, definition: Definition) -> Computed:
     def of(lists: Lists) -> Fractions:
         if lists.ties == "worst":  # This needs no sort.
             lowest = np.where(lists.worth, lists.scores, np.inf).min(axis=1, keepdims=True)
-            return _whole(np.count_nonzero(lists.scores >= lowest, axis=1), lists)
+            return _whole((lists.scores >= lowest).sum(axis=1), lists)
         hits = lists.by_place
         return _whole(hits.shape[1] - hits[:, ::-1].argmax(axis=1), lists)
 

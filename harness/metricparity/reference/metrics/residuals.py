@@ -115,7 +115,7 @@ def absolute_error(truth: Array, predicted: Array) -> Array:
     return np.asarray(np.abs(errors, out=errors))
 
 
-def squared_error(truth: Array, predicted: Array) -> Array:
+def _squared_error(truth: Array, predicted: Array) -> Array:
     errors = truth - predicted
     return np.asarray(np.square(errors, out=errors))
 
@@ -127,12 +127,12 @@ def mae(inputs: Inputs, definition: Definition) -> Computed:
 
 def mse(inputs: Inputs, definition: Definition) -> Computed:
     """mean of (y_true - y_pred)^2"""
-    return _averaged(as_columns(inputs, definition), definition, squared_error)
+    return _averaged(as_columns(inputs, definition), definition, _squared_error)
 
 
 def rmse(inputs: Inputs, definition: Definition) -> Computed:
     """square root of the mean of (y_true - y_pred)^2"""
-    return _averaged(as_columns(inputs, definition), definition, squared_error, reduce=_roots)
+    return _averaged(as_columns(inputs, definition), definition, _squared_error, reduce=_roots)
 
 
 def _roots(squares: Array, multioutput: Setting) -> Array:
@@ -218,7 +218,7 @@ def tweedie_deviance(inputs: Inputs, definition: Definition) -> Computed:
     if lack := outside_tweedie_domain(columns.truth, columns.predicted, power):
         raise Meaningless(f"{lack}.", "power")
     if power == 0:
-        return _averaged(columns, definition, squared_error)
+        return _averaged(columns, definition, _squared_error)
     return _averaged(columns, definition, partial(_deviance, power), partial(_term_sizes, power))
 
 

@@ -21,7 +21,9 @@ REGRESSION = InputKind(
     usual=("mae", "mse", "rmse", "r2"),
 )
 
-_ONES = np.ones(BLOCK)
+_BLOCK = 4 * BLOCK
+"""A formula is a few quick operations, which should outweigh the steps between them."""
+_ONES = np.ones(_BLOCK)
 
 
 def _simplest_dtype(value: str, scope: Scope) -> str:
@@ -77,18 +79,23 @@ class Columns:
     def total_weight(self) -> float:
         return len(self.truth) if self.weight is None else float(self.weight.sum())
 
-    def mean(self, formula: Callable[[Array, Array], Array]) -> Array:
-        """The weighted mean of formula(truth, predicted), for each column."""
+    def mean(self, formula: Callable[[Array, Array], Array], squared: bool = False) -> Array:
+        """The weighted mean of formula(truth, predicted), or of its square, for each column."""
 
         def summed(share: list[slice]) -> Array:
             total = np.zeros(self.truth.shape[1])
             for block in share:
                 cells = formula(self.truth[block], self.predicted[block])
-                weight = _ONES[: len(cells)] if self.weight is None else self.weight[block]
-                total += np.dot(weight, cells)
+                if self.weight is not None:
+                    total += np.dot(self.weight[block], np.square(cells) if squared else cells)
+                elif squared:
+                    total += np.vecdot(cells, cells, axis=0)
+                else:
+                    total += np.dot(_ONES[: len(cells)], cells)
             return total
 
-        return np.asarray(reduce(np.add, in_shares(summed, self.truth)) / self.total_weight)
+        total = reduce(np.add, in_shares(summed, self.truth, _BLOCK))
+        return np.asarray(total / self.total_weight)
 
     def transposed(self) -> Columns:
         return Columns(self.truth.T, self.predicted.T)

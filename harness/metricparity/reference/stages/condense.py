@@ -10,7 +10,7 @@ from metricparity.model.definition import Meaningless
 from metricparity.model.inputs import Array, Label, extent, is_whole
 from metricparity.reference.stages.decide import Pairs
 
-_BLOCK, _BYTE, _FEW_CELLS = 2**17, 256, 9
+_BLOCK, _BYTE, _FEW_CELLS = 2**19, 256, 9
 
 
 def require_labels(values: Array) -> None:
@@ -73,9 +73,9 @@ def _tallied(
         keys = keys_of(block)
         if weight is None and count <= _FEW_CELLS:
             totals += [np.count_nonzero(keys == key) for key in range(count)]
-        elif weight is None and keys.dtype == np.uint8 and len(keys) == _BLOCK:
+        elif weight is None and keys.dtype == np.uint8 and len(keys) % 2 == 0:
             # Counting takes as long for a large number as for a small one, so two keys make one.
-            np.add.at(twos.reshape(-1), keys.view(np.uint16).astype(np.intp), 1)
+            twos += np.bincount(keys.view(np.uint16), minlength=twos.size).reshape(twos.shape)
         else:
             np.add.at(
                 totals, keys.astype(np.intp, copy=False), 1 if weight is None else weight[block]

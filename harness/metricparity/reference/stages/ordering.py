@@ -244,15 +244,15 @@ def _listed(
     inputs: Inputs, definition: Definition, worth: Array, scores: Array, ties: str
 ) -> Lists:
     padding = definition["padding"]
-    items = np.ones(worth.shape, bool)
+    shape = (1, worth.size) if definition["queries"] == "flattened" else worth.shape
+    lengths = np.full(shape[0], shape[1])
     if rankings_of(inputs).padding and padding != "counted":
         filling = inputs.y_true < 0
         worth = np.where(filling, padding == "last_relevant", worth)
         scores = np.where(filling, -np.inf, scores)
-        items = ~filling if padding == "dropped" else items
+        if padding == "dropped":
+            lengths -= np.count_nonzero(filling.reshape(shape), axis=1)
     findable = worth * (scores > 0) if definition.get("low_scores") == "missed" else worth
-    shape = (1, -1) if definition["queries"] == "flattened" else worth.shape
-    lengths = np.count_nonzero(items.reshape(shape), axis=1)
     return Lists(
         worth.reshape(shape), findable.reshape(shape), scores.reshape(shape), lengths, ties
     )

@@ -117,15 +117,15 @@ def over_queries(
     if divisor_varies:
         fewest = np.maximum(one.below, 1)
         ends = [(one.above, other.below), (np.minimum(other.above, fewest), fewest)]
-    if not weights.any():
+    if not np.count_nonzero(weights):
         return 0.0
     if definition["over_queries"] == "pooled":
         hits = np.array([np.where(one.empty, fill * below, above) for above, below in ends])
         pooled = ratio(hits @ weights, one.below @ weights, fill)
         low, high = float(pooled.min()), float(pooled.max())
     else:
-        values = np.where(one.empty, fill, [ratio(above, below, 0) for above, below in ends])
-        extremes = (values.min(axis=0), values.max(axis=0)) if len(ends) > 1 else values
+        values = [np.where(one.empty, fill, ratio(above, below, 0)) for above, below in ends]
+        extremes = [np.min(values, axis=0), np.max(values, axis=0)] if len(ends) > 1 else values
         summaries = [_summary(end, weights, definition["over_queries"]) for end in extremes]
         low, high = summaries[0], summaries[-1]
     if definition.get("row_sums") == "float32" and inputs.rows > FEW_ADDITIONS:
@@ -154,7 +154,8 @@ def _weights(empty: Array, inputs: Inputs, definition: Definition) -> Array:
 
 
 def _summary(values: Array, weights: Array, summary: str) -> float:
-    values, weights = values[weights > 0], weights[weights > 0]
+    counted = weights > 0
+    values, weights = values[counted], weights[counted]
     if summary == "mean":
         return float((values * weights).sum() / weights.sum())
     if summary != "median":

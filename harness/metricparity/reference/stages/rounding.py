@@ -95,12 +95,11 @@ def spread(
     origin = side(columns.truth[heaviest], columns.predicted[heaviest])
     offset = columns.mean(lambda t, p: side(t, p) - origin)
 
-    def squared_deviations(truth: Array, predicted: Array) -> Array:
-        deviations = side(truth, predicted) - origin
-        deviations -= offset
-        return np.asarray(np.square(deviations, out=deviations))
+    def deviations(truth: Array, predicted: Array) -> Array:
+        shifted = side(truth, predicted) - origin
+        return np.asarray(np.subtract(shifted, offset, out=shifted))
 
-    exact = Spread(origin, offset, columns.mean(squared_deviations))
+    exact = Spread(origin, offset, columns.mean(deviations, squared=True))
     if not roundoff(definition):
         return exact
     return _rounded(exact, side(columns.truth, columns.predicted), columns, definition)
