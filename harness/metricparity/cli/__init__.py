@@ -79,6 +79,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most of what a command builds lives until it ends, so frequent collections find nothing.
     gc.set_threshold(100_000)
+    # A worker idles until the thread that serves it gets its turn, which it needs several of.
+    sys.setswitchinterval(0.0005)
     try:
         with stoppable():
             app(prog_name="metricparity")

@@ -156,6 +156,11 @@ class Inputs:
         """The weight of each row: 1 where none is given."""
         return np.ones(self.rows) if self.sample_weight is None else self.sample_weight
 
+    @cached_property
+    def known_values(self) -> dict[object, Any]:
+        """What the reference has worked out on these inputs."""
+        return {}
+
     def slices(self) -> list[slice]:
         """The rows of each batch."""
         if self.batch_ends:

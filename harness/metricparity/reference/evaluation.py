@@ -7,6 +7,9 @@ from metricparity.model.inputs import Inputs
 from metricparity.model.values import Computed, Value, plain
 from metricparity.reference.stages.batch import over_batches
 
+_FEW_VALUES = 100
+"""Up to this size of input, even curves and matrices are small enough to keep."""
+
 
 def evaluate(definition: Definition, inputs: Inputs) -> Computed:
     """The definition's value. Raises `Meaningless` if it has none on this kind of input."""
@@ -19,4 +22,10 @@ def evaluate(definition: Definition, inputs: Inputs) -> Computed:
 
 def value_of(definition: Definition, inputs: Inputs) -> Value:
     """The definition's value as plain data, or its bounds."""
-    return plain(evaluate(definition, inputs))
+    # Planning, judging and explaining all ask for the same few, in each library.
+    key = definition.metric, repr([*definition.settings.values()])
+    if (value := inputs.known_values.get(key)) is None:
+        value = plain(evaluate(definition, inputs))
+        if isinstance(value, float) or inputs.y_pred.size <= _FEW_VALUES:
+            inputs.known_values[key] = value
+    return value

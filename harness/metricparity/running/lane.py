@@ -1,7 +1,9 @@
 """One library's calls on their way: planned, run and judged in small steps, so no worker waits."""
 
+import math
+import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor, Future
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -38,6 +40,13 @@ class Lane:
         self._ran: deque[tuple[Planned, Outcome | None]] = deque()
         self._unjudged_from = 0
         self.judged: Judged = []
+        self._seconds = 0.0
+        self.pace = math.inf
+        """The seconds that its worker has taken for a case."""
+
+    @property
+    def has_calls(self) -> bool:
+        return bool(self._planned) or not self._all_planned
 
     def running(self) -> Future[_Ran] | None:
         if self._running and self._running.done():
@@ -45,13 +54,13 @@ class Lane:
             self._running = None
         return self._running
 
-    def steps(self) -> Iterator[Step]:
-        """Those that can be taken now."""
+    def steps(self, leading: bool) -> Iterator[Step]:
+        """Those that can be taken now. What the `leading` lane's worker needs next comes first."""
         full = self._all_planned or len(self._planned) >= _CASES_IN_A_BATCH
         if self._planned and full and not self._running:
-            yield Step(self._fed, self._feed)
+            yield Step(-1 if leading else self._fed, self._feed)
         if not self._all_planned:
-            yield Step(self._fed + len(self._planned), self._plan)
+            yield Step(-1 if leading and not full else self._fed + len(self._planned), self._plan)
         if self._ran:
             # No worker waits for a verdict, so judging may lag.
             yield Step(self._unjudged_from + 2 * _CASES_IN_A_BATCH, self._judge)
@@ -67,11 +76,25 @@ class Lane:
             self._unjudged_from = self._fed
         self._fed += len(cases)
         calls = [planned for case in cases for planned in case]
-        self._running = self._threads.submit(_execute, self.library, calls)
+        self._running = self._threads.submit(self._timed, calls)
+
+    def _timed(self, calls: list[Planned]) -> _Ran:
+        started = time.monotonic()
+        ran = _execute(self.library, calls)
+        self._seconds += time.monotonic() - started
+        self.pace = self._seconds / self._fed
+        return ran
 
     def _judge(self) -> None:
         for planned, outcome in _taken(self._ran, _IN_A_STEP):
             self.judged.append((planned, library_result(self.library, planned, outcome)))
+
+
+def steps_of(lanes: Collection[Lane]) -> list[Step]:
+    """The slowest library would end last, so it never waits. The others keep abreast of each
+    other, so that they end together and no core idles before that."""
+    slowest = max(lanes, key=lambda lane: (lane.has_calls, lane.pace), default=None)
+    return [step for lane in lanes for step in lane.steps(lane is slowest)]
 
 
 def _taken[Item](queue: deque[Item], most: int) -> list[Item]:

@@ -10,13 +10,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from metricparity.children import Children
 from metricparity.environments.spec import LibrarySpec
-from metricparity.running.lane import Judged, Lane
+from metricparity.running.lane import Judged, Lane, Step, steps_of
 from metricparity.running.library import Library, Surroundings
 from metricparity.running.planning import Planned
 from metricparity.worker.process import Limits
@@ -39,8 +41,10 @@ class Session:
     def __init__(self, libraries: list[Library], threads: ThreadPoolExecutor) -> None:
         self.libraries = libraries
         self._threads = threads
+        self._cores = os.process_cpu_count() or 1
         # These import while the cases are read. Nothing is installed for input that may be bad.
-        self._starts = {one: threads.submit(one.start) for one in libraries if one.is_installed()}
+        first = islice(filter(Library.is_installed, libraries), self._cores)
+        self._starts = {one: threads.submit(one.start) for one in first}
 
     def start(self) -> None:
         """Waits until each library is up, or known to be unavailable."""
@@ -52,28 +56,31 @@ class Session:
         """Plans, runs and judges each library's calls, as soon as that library is up."""
         libraries = [only] if only else self.libraries
         for library in libraries:
-            if library not in self._starts:
-                self._starts[library] = self._threads.submit(library.start)
-        starting = {self._starts[library]: library for library in libraries}
-        lanes: list[Lane] = []
-        cores = os.process_cpu_count() or 1
+            if library not in self._starts and not library.is_installed():
+                self._start(library)  # An install mostly waits, and needs no core of its own.
+        lanes: dict[Library, Lane] = {}
         while True:
-            for future in [one for one in starting if one.done()]:
-                future.result()
-                library = starting.pop(future)
-                self._name(library)
-                lanes.append(Lane(library, iter(plan(library)), self._threads))
-            busy: list[Future[Any]] = [*starting, *filter(None, map(Lane.running, lanes))]
-            # The lanes keep abreast, so that all end together and no core idles before that.
-            steps = [step for lane in lanes for step in lane.steps()] if len(busy) < cores else []
-            if steps:
+            starting = {one: self._starts.get(one) for one in libraries if one not in lanes}
+            busy: list[Future[Any]] = []
+            for library, start in starting.items():
+                if start and start.done():
+                    start.result()
+                    self._name(library)
+                    lanes[library] = Lane(library, iter(plan(library)), self._threads)
+                elif start:
+                    busy.append(start)
+            busy += filter(None, map(Lane.running, lanes.values()))
+            steps = [Step(0, partial(self._start, one)) for one in starting if not starting[one]]
+            steps += steps_of(lanes.values())
+            if steps and len(busy) < self._cores:
                 min(steps, key=lambda step: step.position).take()
             elif busy:
                 wait(busy, return_when=FIRST_COMPLETED)
             else:
-                break
-        judged = {lane.library: lane.judged for lane in lanes}
-        return {library: judged[library] for library in libraries}
+                return {library: lanes[library].judged for library in libraries}
+
+    def _start(self, library: Library) -> None:
+        self._starts[library] = self._threads.submit(library.start)
 
     def _name(self, library: Library) -> None:
         """A user's own environment gets its version into its id, and a number if it has a twin."""
