@@ -260,6 +260,46 @@ def test_options_that_a_function_changes_are_not_taken_as_written(found):
     assert arguments(found(code + "def f(p): print(p['average'])")[0]) == {"average": "macro"}
 
 
+LENDER = """
+import json, random, numpy as np, matplotlib.pyplot as plt
+from sklearn.metrics import f1_score as F
+from sklearn.model_selection import cross_val_score
+from sklearn.svm import SVC
+from .setup import tune, Trainer
+o, labels, nested, empty = {'average': 'macro'}, [0, 1], {'f1': {'average': 'macro'}}, {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "doubt"),
+    [
+        ("tune(o); F(a, b, **o)", "tune() may change o"),
+        ("tune(options=o); F(a, b, average=o['average'])", "tune() may change o['average']"),
+        ("tune(empty); F(a, b, **empty)", "tune() may change empty"),
+        ("tune(empty); cross_val_score(SVC(), x, y, **empty)", "tune() may change empty"),
+        ("p = o; tune(p); F(a, b, **o)", "tune() may change o"),
+        ("tune(o); F(a, b, **{**o, 'pos_label': 1})", "tune() may change {**o, 'pos_label': 1}"),
+        ("tune((1, o)); F(a, b, **o)", "tune() may change o"),
+        ("tune(**nested); F(a, b, **nested['f1'])", "tune() may change nested['f1']"),
+        ("def f(p): tune(p)\nf(o); F(a, b, **o)", "tune() may change o"),
+        ("Trainer().fit(o); F(a, b, **o)", "Trainer().fit() may change o"),
+        ("def f(job): job.set(labels); F(a, b, labels=labels)", "job.set() may change labels"),
+        ("random.shuffle(labels); F(a, b, labels=labels)", "random.shuffle() may change labels"),
+        ("tune(**o); tune(*labels); F(a, b, labels=labels, **o)", None),
+        ("tune(o['average']); F(a, b, **o)", None),
+        ("tune(o); F(a, b, average='macro')", None),
+        ("fixed = (0, 1); tune(fixed); F(a, b, labels=fixed)", None),
+        ("print(o, json.dumps(o), '{}'.format(o), len(o)); F(a, b, **o)", None),
+        ("np.array(labels); plt.gca().set_xticks(labels); F(a, b, labels=labels)", None),
+        ("def f(p): print(p)\nf(o); F(a, b, **o)", None),
+    ],
+)
+def test_options_that_are_lent_to_code_elsewhere_leave_doubt(found, code, doubt):
+    (sighting,) = found(LENDER + code)
+    assert not sighting.unresolved
+    assert sighting.doubts == ((doubt,) if doubt else ())
+
+
 def test_an_attribute_that_is_set_on_a_metric_leaves_doubt(found):
     code = "import keras; m = keras.metrics.Precision(); m.name = 'p'; other.top_k = 2\n"
     assert not found(code)[0].doubts

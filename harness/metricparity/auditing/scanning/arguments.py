@@ -10,6 +10,7 @@ from typing import Any
 from metricparity.apis.parameters import Arguments
 from metricparity.apis.usage import Loader, Usage, Wrapper
 from metricparity.auditing.scanning.following import Values
+from metricparity.auditing.scanning.lending import Lent
 from metricparity.auditing.scanning.scopes import Site
 from metricparity.auditing.scanning.sighting import Opaque, Passed, Sighting
 from metricparity.auditing.scanning.values import (
@@ -108,7 +109,7 @@ def hidden_arguments(values: Values, call: ast.Call, site: Site) -> str | None:
     return None
 
 
-def sightings_of(use: Use, values: Values, path: str) -> Iterator[Sighting]:
+def sightings_of(use: Use, values: Values, lent: Lent, path: str) -> Iterator[Sighting]:
     """One for each set of arguments that the metric may get."""
     known = (context if isinstance(context, str) else None for context in use.contexts)
     sighting = Sighting(
@@ -129,7 +130,7 @@ def sightings_of(use: Use, values: Values, path: str) -> Iterator[Sighting]:
     if use.unresolved:
         yield sighting
         return
-    reader = _Reader(use, values)
+    reader = _Reader(use, values, lent)
     try:
         variants = {repr(passed): (passed, at) for passed, at in reader.variants()}
     except _Unclear as unclear:
@@ -152,8 +153,8 @@ class _Unclear(Exception):
 
 
 class _Reader:
-    def __init__(self, use: Use, values: Values) -> None:
-        self._use, self._usage, self._values = use, use.usage, values
+    def __init__(self, use: Use, values: Values, lent: Lent) -> None:
+        self._use, self._usage, self._values, self._lent = use, use.usage, values, lent
         self.doubts = list(use.doubts)
         self.input_names: list[tuple[str, str]] = []
 
@@ -163,6 +164,9 @@ class _Reader:
         methods = use.methods
         if use.call is None:
             firsts = [Passed(keywords=use.args)]
+            for keyword in getattr(use.at.node, "keywords", ()):
+                if keyword.arg is None:
+                    self._mind_loan(keyword.value, self._values.of(keyword.value, use.at.site))
         elif any(joined == use.name for joined, *_ in usage.joins):
             firsts = self._joined(use.call)
         else:
@@ -261,6 +265,7 @@ class _Reader:
         if len(values) == 1 and isinstance(spread, Items) and spread.exact:
             entries = [(key, held) for key, held in spread.entries if isinstance(key, str)]
             if len(entries) == len(spread.entries):
+                self._mind_loan(keyword.value, values)
                 return entries
         raise _Unclear(_HIDDEN.format(code_of(keyword.value)))
 
@@ -277,6 +282,12 @@ class _Reader:
                 open_ended = True
         if open_ended and (not options or name in usage.weights):
             return [Opaque(code_of(node))]
-        if open_ended and name not in usage.counts:
-            self.doubts.append(f"{code_of(node)} may have values that this file does not show")
+        if name not in usage.counts:
+            if open_ended:
+                self.doubts.append(f"{code_of(node)} may have values that this file does not show")
+            self._mind_loan(node, values)
         return list(options.values())
+
+    def _mind_loan(self, node: ast.AST, values: list[Value]) -> None:
+        if borrower := self._lent.borrower(node, values):
+            self.doubts.append(f"{code_of(borrower)}() may change {code_of(node)}")

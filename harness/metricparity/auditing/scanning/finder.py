@@ -18,6 +18,7 @@ from metricparity.auditing.scanning.arguments import (
 from metricparity.auditing.scanning.estimators import SelfScoring
 from metricparity.auditing.scanning.following import Values
 from metricparity.auditing.scanning.indexing import Index
+from metricparity.auditing.scanning.lending import Lent
 from metricparity.auditing.scanning.meanings import (
     LIBRARIES,
     USAGES,
@@ -110,7 +111,8 @@ class Finder:
         for use in self._uses.values():
             use.fed_unseen = use.library in self._weighed and use.at.node in self._made
         uses = (*self._uses.values(), *self._unnamed(called))
-        found = (one for use in uses for one in sightings_of(use, values, self._path))
+        lent = Lent(index, values)
+        found = (one for use in uses for one in sightings_of(use, values, lent, self._path))
         distinct = {repr(sighting): sighting for sighting in found}
         return sorted(distinct.values(), key=lambda one: (one.cell or 0, one.line, one.column))
 
