@@ -81,7 +81,9 @@ def command(
     with output.progress("Hunting") as report:
         found = hunt(request, out, examples, minutes, seed, shard, report)
     if form is ListFormat.JSON:
-        output.emit(found.model_dump_json(by_alias=True, exclude_none=True, indent=1) + "\n")
+        output.emit_json_text(
+            found.model_dump_json(by_alias=True, exclude_none=True, indent=1) + "\n"
+        )
         print(closing_line(found), file=sys.stderr)
     else:
         output.emit(hunt_text(found, output.page_width()))

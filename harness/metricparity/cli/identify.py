@@ -93,7 +93,9 @@ def command(
         print(harmless(str(error)), file=sys.stderr)
         raise typer.Exit(UNAVAILABLE) from None
     if form is ListFormat.JSON:
-        output.emit(found.model_dump_json(by_alias=True, exclude_none=True, indent=1) + "\n")
+        output.emit_json_text(
+            found.model_dump_json(by_alias=True, exclude_none=True, indent=1) + "\n"
+        )
     elif isinstance(found, FunctionReport):
         output.emit(terminal.function_text(found, output.page_width()))
     else:

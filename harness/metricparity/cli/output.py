@@ -12,6 +12,7 @@ from rich.text import Text
 
 from metricparity.errors import InputError
 from metricparity.files import write_output
+from metricparity.render.text import inert
 
 _FOUND_IN_FOLDERS = (".py", ".ipynb", ".yaml", ".yml")
 
@@ -51,7 +52,12 @@ def emit(report: str | Text, out: Path | None = None) -> None:
 
 
 def emit_json(document: object) -> None:
-    emit(json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+    emit_json_text(json.dumps(document, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def emit_json_text(text: str, out: Path | None = None) -> None:
+    """Stdout may be a CI log. The escape keeps a string from being a command, and its value."""
+    emit(text if out else inert(text, r"\u{:04x}"), out)
 
 
 @contextmanager

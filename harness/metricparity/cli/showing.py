@@ -61,7 +61,10 @@ def show(
         formats[AuditFormat.SARIF] = lambda: sarif(record)
     if form not in formats:
         raise InputError(f"--format {form} is for an audit, and this is a run.")
-    output.emit(formats[form](), out)
+    if isinstance(text := formats[form](), str) and form in (ReportFormat.JSON, AuditFormat.SARIF):
+        output.emit_json_text(text, out)
+    else:
+        output.emit(text, out)
     if out and sys.stderr.isatty():
         print(harmless(f"Wrote {out}"), file=sys.stderr)
     add_to_job_summary(report.markdown)
