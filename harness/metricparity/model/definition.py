@@ -90,7 +90,9 @@ class Definition:
 
     def but(self, **changes: Setting) -> Self:
         """This definition with the changes to those conventions that its metric has."""
-        return type(self)(self.metric, {k: changes.get(k, v) for k, v in self.settings.items()})
+        settings = self.settings
+        new = {k: v for k, v in changes.items() if settings.get(k, v) is not v}
+        return type(self)(self.metric, {**settings, **new}) if new else self
 
     def effective(self, inputs: Inputs, simplified: bool = True) -> dict[str, Setting]:
         """The settings that can affect inputs of this kind, each in its simplest form.

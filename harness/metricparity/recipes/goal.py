@@ -88,7 +88,8 @@ class Goal:
         return outcome
 
     def asking(self, **settings: Setting) -> Goal:
-        return replace(self, definition=self.definition.but(**settings))
+        definition = self.definition.but(**settings)
+        return self if definition is self.definition else replace(self, definition=definition)
 
     def reading(self, **facts: Any) -> Goal:
         """The same arrays, with another task, classes or batch size."""
