@@ -72,7 +72,6 @@ class Library:
         self._surroundings = surroundings
         self._worker: Worker | None = None
         self._python_version: str | None = None
-        self._release_is_checked = self.adapter.is_checked(self.installed)
         self._hashes: dict[str, str] = {}
         self._script_failures: dict[str, str] = {}
         self._script_seconds = SCRIPT_SECONDS
@@ -98,7 +97,6 @@ class Library:
             return
         self._python_version = found["python"]
         self.installed = Installed(found["packages"], launch.variables)
-        self._release_is_checked = self.adapter.is_checked(self.installed)
 
     def _launch(self) -> Launch:
         around, spec = self._surroundings, self.spec
@@ -168,7 +166,7 @@ class Library:
         return next(filter(None, (self._script_failures.get(s.name) for s in scripts)), None)
 
     def is_checked(self, scripts: Iterable[Script] = ()) -> bool:
-        return self._release_is_checked and all(
+        return self.adapter.is_checked(self.installed) and all(
             self._hashes.get(script.name, "").startswith(script.checked_hashes)
             for script in scripts
         )
