@@ -126,12 +126,17 @@ EVERY: list[tuple[str, dict[str, Any], Callable[..., Arrays], Callable[..., Any]
 def bare_matrix(truth: Any, predicted: Any) -> Any:
     """The floor for NumPy: it is told of the 10 classes, and passes over the rows once."""
 
+    def narrow(some: Any) -> Any:
+        small = some.astype(np.uint8)
+        assert some.view(np.uint64).max() < 10
+        return small
+
     def counted(starts: range) -> Any:
         twos = np.zeros((100, 256), np.intp)
         for start in starts:
-            t, p = (side[start : start + starts.step] for side in (truth, predicted))
-            keys = t.astype(np.uint8) * 10 + p.astype(np.uint8)
-            assert max(t.view(np.uint64).max(), p.view(np.uint64).max()) < 10
+            keys, p = (narrow(side[start : start + starts.step]) for side in (truth, predicted))
+            keys *= 10
+            keys += p
             twos += np.bincount(keys.view(np.uint16), minlength=twos.size).reshape(twos.shape)
         return twos.sum(axis=1) + twos.sum(axis=0)[:100]
 

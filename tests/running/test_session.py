@@ -4,7 +4,13 @@ import json
 
 
 def test_the_number_of_cores_changes_nothing_in_a_record(cli):
-    options = ["--lib=scikit-learn", "--lib=mindspore", "--metric=f1", "--metric=recall"]
+    options = [
+        "--lib=scikit-learn",
+        "--lib=mindspore",
+        "--metric=f1",
+        "--metric=iou",
+        "--metric=recall",
+    ]
     one, many = (cli("run", *options, "--format=json", PYTHON_CPU_COUNT=n) for n in ("1", "8"))
     assert (one.returncode, one.stdout) == (0, many.stdout)
     record = json.loads(one.stdout)

@@ -125,13 +125,13 @@ def _precision_recall(points: Points, definition: Definition) -> Curve:
         points = _thinned(points, points.tp[1:-2] != points.tp[3:])
     rising = slice(None, 0 if exact else None, -1)
     tp, fp = points.tp[rising], points.fp[rising]
-    recall = _share(tp, points.positives, 1 if one_class == "full_recall" else np.nan)
-    recall = np.ones(len(tp)) if one_class == "always_full_recall" else recall
-    return {
-        "precision": np.concatenate([tp / (tp + fp), [1.0]]),
-        "recall": np.concatenate([recall, [0.0]]),
-        "thresholds": points.thresholds[rising],
-    }
+    precision, recall = np.ones(len(tp) + 1), np.zeros(len(tp) + 1)
+    np.divide(tp, np.add(tp, fp, out=precision[:-1]), out=precision[:-1])
+    if points.positives and one_class != "always_full_recall":
+        np.divide(tp, points.positives, out=recall[:-1])
+    else:
+        recall[:-1] = np.nan if one_class == "nan" else 1
+    return {"precision": precision, "recall": recall, "thresholds": points.thresholds[rising]}
 
 
 def _share(counts: Array, total: Array, absent: float) -> Array:

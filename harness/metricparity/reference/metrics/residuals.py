@@ -93,13 +93,14 @@ def _averaged(
     loss: Formula,
     error: Formula | None = None,
     reduce: Callable[[Array, Setting], Array] = over_outputs,
+    squared: bool = False,
 ) -> Array | Bounds:
     """`error` bounds what rounding adds to a cell's loss, in units of the roundoff."""
 
     def finish(values: Array) -> Array:
         return reduce(values, definition["multioutput"])
 
-    values = columns.mean(loss)
+    values = columns.mean(loss, squared)
     if definition.get("scale") == "percent":
         values *= 100
     unit = roundoff(definition)
@@ -115,11 +116,6 @@ def absolute_error(truth: Array, predicted: Array) -> Array:
     return np.asarray(np.abs(errors, out=errors))
 
 
-def _squared_error(truth: Array, predicted: Array) -> Array:
-    errors = truth - predicted
-    return np.asarray(np.square(errors, out=errors))
-
-
 def mae(inputs: Inputs, definition: Definition) -> Computed:
     """mean of |y_true - y_pred|"""
     return _averaged(as_columns(inputs, definition), definition, absolute_error)
@@ -127,12 +123,14 @@ def mae(inputs: Inputs, definition: Definition) -> Computed:
 
 def mse(inputs: Inputs, definition: Definition) -> Computed:
     """mean of (y_true - y_pred)^2"""
-    return _averaged(as_columns(inputs, definition), definition, _squared_error)
+    return _averaged(as_columns(inputs, definition), definition, np.subtract, squared=True)
 
 
 def rmse(inputs: Inputs, definition: Definition) -> Computed:
     """square root of the mean of (y_true - y_pred)^2"""
-    return _averaged(as_columns(inputs, definition), definition, _squared_error, reduce=_roots)
+    return _averaged(
+        as_columns(inputs, definition), definition, np.subtract, squared=True, reduce=_roots
+    )
 
 
 def _roots(squares: Array, multioutput: Setting) -> Array:
@@ -180,7 +178,7 @@ def msle(inputs: Inputs, definition: Definition) -> Computed:
         slip *= (t != p) | (inputs.y_true.dtype != inputs.y_pred.dtype)
         return np.asarray(slip * (2 * np.abs(gap(t, p)) + slip * roundoff(definition)))
 
-    return _averaged(columns, definition, lambda t, p: np.square(gap(t, p)), error)
+    return _averaged(columns, definition, gap, error, squared=True)
 
 
 def log_cosh(inputs: Inputs, definition: Definition) -> Computed:
@@ -218,7 +216,7 @@ def tweedie_deviance(inputs: Inputs, definition: Definition) -> Computed:
     if lack := outside_tweedie_domain(columns.truth, columns.predicted, power):
         raise Meaningless(f"{lack}.", "power")
     if power == 0:
-        return _averaged(columns, definition, _squared_error)
+        return _averaged(columns, definition, np.subtract, squared=True)
     return _averaged(columns, definition, partial(_deviance, power), partial(_term_sizes, power))
 
 
