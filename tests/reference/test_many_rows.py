@@ -93,7 +93,9 @@ def _few_rows():
 @pytest.mark.parametrize("metric", _few_rows())
 def test_repeating_every_row_leaves_a_mean_as_it_is(metric):
     few, stated = _few_rows()[metric], {"top_k": 2} if metric == "top_k_accuracy" else {}
-    many = (array.repeat(30_001, axis=0) for array in few)
+    many = [array.repeat(30_001, axis=0) for array in few]
+    for array in many:
+        array.flags.writeable = False  # The reference works in place, but not on what it is given.
     assert compute(metric, *many, **stated) == pytest.approx(compute(metric, *few, **stated), 1e-11)
 
 

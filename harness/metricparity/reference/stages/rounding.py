@@ -93,12 +93,17 @@ def spread(
     """The spread of side(truth, predicted)."""
     heaviest = 0 if columns.weight is None else columns.weight.argmax()
     origin = side(columns.truth[heaviest], columns.predicted[heaviest])
-    offset = columns.mean(lambda t, p: side(t, p) - origin)
+
+    def shifted(truth: Array, predicted: Array) -> Array:
+        values = side(truth, predicted)
+        # A block of the inputs is a view of them, and so is never written to.
+        return np.asarray(np.subtract(values, origin, out=values if values.base is None else None))
 
     def deviations(truth: Array, predicted: Array) -> Array:
-        shifted = side(truth, predicted) - origin
-        return np.asarray(np.subtract(shifted, offset, out=shifted))
+        values = shifted(truth, predicted)
+        return np.asarray(np.subtract(values, offset, out=values))
 
+    offset = columns.mean(shifted)
     exact = Spread(origin, offset, columns.mean(deviations, squared=True))
     if not roundoff(definition):
         return exact
