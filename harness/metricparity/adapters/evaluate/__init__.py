@@ -6,12 +6,12 @@ _FOR_TEXT = {"sacrebleu": "2.6.0", "rouge-score": "0.1.2", "nltk": "3.10.4", "ji
 _FOR_SCRIPTS = ("scikit-learn", "scipy", "pillow", *_FOR_TEXT)
 
 # A script is looked up once: every call gets the one that was hashed, offline, in half the time.
-# The rows pass through a Dataset, whose fingerprint only names cache files that evaluate never
-# makes. Hashing it takes a quarter of a call, so it is drawn, as datasets does with caching off.
+# The rows pass through a Dataset, whose fingerprint neither evaluate nor a script reads. Hashing
+# the Dataset for it takes a quarter of a call, so it is drawn at random.
 _PROBE = """\
 import functools, uuid
-import datasets.arrow_dataset
 import evaluate
+import datasets.arrow_dataset
 import sklearn
 
 datasets.arrow_dataset.generate_fingerprint = lambda dataset: uuid.uuid4().hex
