@@ -21,6 +21,7 @@ from metricparity.model.inputs import (
     is_one_hot,
     is_whole,
     is_zero_or_one,
+    kind_of_scores,
     within_unit_interval,
 )
 
@@ -42,7 +43,7 @@ def read_classification(
     _check_shapes(given)
     seen = set() if is_matrix(truth) else _labels_in(truth, "y_true")
     if always_scores and given.prediction is None:
-        prediction = _kind_of_scores(given.y_pred)
+        prediction = kind_of_scores(given.y_pred)
     else:
         prediction = _prediction(given, seen)
     if prediction == "labels" and not is_matrix(given.y_pred):
@@ -189,11 +190,7 @@ def _infer_prediction(y_pred: Array, true_labels: set[Label]) -> str:
         named = set(distinct(y_pred)) <= true_labels
         if len(true_labels) > 2 or (named and not true_labels <= {0, 1}):
             return "labels"
-    return _kind_of_scores(y_pred)
-
-
-def _kind_of_scores(y_pred: Array) -> str:
-    return "probabilities" if within_unit_interval(y_pred) else "logits"
+    return kind_of_scores(y_pred)
 
 
 def _classes(given: Given, seen: set[Label], prediction: str) -> tuple[Label, ...]:

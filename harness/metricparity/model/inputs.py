@@ -53,6 +53,10 @@ def _is_within_unit_interval(block: Array) -> bool:
     return bool(block.min() >= 0 and block.max() <= 1)
 
 
+def kind_of_scores(scores: Array) -> str:
+    return "probabilities" if within_unit_interval(scores) else "logits"
+
+
 def is_zero_or_one(array: Array) -> bool:
     if array.dtype.kind in "iub":
         return within_unit_interval(array)

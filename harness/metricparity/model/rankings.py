@@ -8,7 +8,7 @@ import numpy as np
 from metricparity.errors import InputError, choose
 from metricparity.model.arrays import Given
 from metricparity.model.definition import InputKind
-from metricparity.model.inputs import Array, Inputs, is_whole, within_unit_interval
+from metricparity.model.inputs import Array, Inputs, is_whole, kind_of_scores
 from metricparity.model.scores import PREDICTIONS, read_scores
 
 TASK = "ranking"
@@ -43,10 +43,10 @@ def read_rankings(given: Given) -> Rankings:
         raise InputError("y_pred is text, but this metric ranks scores. Give numbers.", "y_pred")
     truth, scores = _as_matrices(given)
     _check_padding(truth)
-    within = within_unit_interval(scores)
-    prediction = given.prediction or PREDICTIONS[0 if within else 1]
+    kind = kind_of_scores(scores)
+    prediction = given.prediction or kind
     prediction = choose(prediction, PREDICTIONS, "prediction for this metric", "prediction")
-    if prediction == "probabilities" and not within:
+    if (prediction, kind) == ("probabilities", "logits"):
         raise InputError(
             "y_pred has a value outside [0, 1]. Set `prediction` to logits, which here stands "
             "for scores of any size.",

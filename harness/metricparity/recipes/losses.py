@@ -4,7 +4,7 @@ import numpy as np
 
 from metricparity.model.classification import distinct
 from metricparity.model.definition import Meaningless
-from metricparity.model.inputs import within_unit_interval
+from metricparity.model.inputs import kind_of_scores
 from metricparity.model.values import Tolerance, Value
 from metricparity.recipes.goal import DeadEnd, Goal, need
 from metricparity.recipes.labels import MAX_ONE_HOT_CELLS
@@ -176,8 +176,7 @@ def probabilities(goal: Goal) -> Goal:
         prepared = {side: code.format(getattr(goal.names, side)) for side in sides}
         goal = goal.preparing(title, true=prepared.get("true", ""), pred=prepared["pred"])
     need(np.isfinite(goal.inputs.y_pred).all())
-    within = within_unit_interval(goal.inputs.y_pred)
-    goal = goal.reading(prediction="probabilities" if within else "logits")
+    goal = goal.reading(prediction=kind_of_scores(goal.inputs.y_pred))
     return _unharmed(
         start, goal.asking(transform="none", renormalise="no", truth_scale="probabilities")
     )

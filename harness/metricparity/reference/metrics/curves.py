@@ -127,15 +127,19 @@ def _precision_recall(points: Points, definition: Definition) -> Curve:
     tp, fp = points.tp[rising], points.fp[rising]
     precision, recall = np.ones(len(tp) + 1), np.zeros(len(tp) + 1)
     np.divide(tp, np.add(tp, fp, out=precision[:-1]), out=precision[:-1])
-    if points.positives and one_class != "always_full_recall":
-        np.divide(tp, points.positives, out=recall[:-1])
+    if one_class == "always_full_recall":
+        recall[:-1] = 1
     else:
-        recall[:-1] = np.nan if one_class == "nan" else 1
+        _share(tp, points.positives, 1 if one_class == "full_recall" else np.nan, recall[:-1])
     return {"precision": precision, "recall": recall, "thresholds": points.thresholds[rising]}
 
 
-def _share(counts: Array, total: Array, absent: float) -> Array:
-    return counts / total if total else np.full(len(counts), absent, np.float64)
+def _share(counts: Array, total: Array, absent: float, out: Array | None = None) -> Array:
+    shares = np.empty(len(counts)) if out is None else out
+    if total:
+        return np.asarray(np.divide(counts, total, out=shares))
+    shares[:] = absent
+    return shares
 
 
 def _thinned(points: Points, inner: Array) -> Points:
