@@ -30,8 +30,8 @@ def _labels_as_bytes(values: object) -> object:
         return _flags_as_bytes(values)
     labels = np.asarray(values)
     small = np.empty(len(labels), np.int8)
-    for rows in blocks(labels, 2 * BLOCK):
-        if labels[rows].view(np.uint64).max() > 127:
+    for rows in blocks(labels, 4 * BLOCK):
+        if not 0 <= np.bitwise_or.reduce(labels[rows]) <= 127:
             return values
         small[rows] = labels[rows]
     return small
