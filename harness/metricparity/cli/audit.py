@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -40,6 +40,7 @@ def command(
     key: data_options.Key = None,
     query: data_options.Query = None,
     sheet: data_options.Sheet = None,
+    header: data_options.Header = None,
     batch_size: data_options.BatchSize = None,
     task: options.Task = None,
     prediction: options.Prediction = None,
@@ -79,8 +80,8 @@ def command(
     from metricparity.errors import InputError
     from metricparity.running.settings import Settings
 
-    of_data = {"true": true, "pred": pred, "weight": weight, "key": key, "sheet": sheet}
-    of_data["query"] = query
+    of_data: dict[str, Any] = {"true": true, "pred": pred, "weight": weight, "key": key}
+    of_data |= {"query": query, "sheet": sheet, "header": header}
     for name, value in {**of_data, "true_file": true_file, "batch_size": batch_size}.items():
         if value is not None and data is None:
             raise InputError(f"--{name.replace('_', '-')} describes a file. Name it with --data.")

@@ -33,6 +33,14 @@ Query = Annotated[
     str | None, _text("--query", "COL", "For rankings with a row for each item: their query.")
 ]
 Sheet = Annotated[str | None, _text("--sheet", "NAME", "The sheet of a workbook.")]
+Header = Annotated[
+    bool | None,
+    typer.Option(
+        "--header/--no-header",
+        help="Whether a first line in doubt, such as 0,1, is a header.",
+        show_default=False,
+    ),
+]
 BatchSize = Annotated[int | None, _text("--batch-size", "N", "Rows for each update.")]
 Classes = Annotated[
     str | None,

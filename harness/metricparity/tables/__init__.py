@@ -45,7 +45,7 @@ def data_from(
     if weight is not None:
         raise InputError("beside a table, name the column of weights with `weight`.")
     if isinstance(first, str | os.PathLike):
-        return _picked(open_table(Path(first), flags.sheet, text), flags, text)
+        return _picked(open_table(Path(first), flags, text), flags, text)
     if not (isinstance(first, Mapping) or is_frame(first)):
         raise InputError("give y_true and y_pred, or one data frame or file that holds both.")
     return _picked(table_of(first), flags, text)
@@ -90,6 +90,8 @@ def spelled_out(flags: DataFlags) -> DataFlags:
             raise InputError(
                 f"`{name}` takes text, as its option does, and no {type(value).__name__}.{hint}"
             )
+    if not isinstance(flags.header, bool | None):
+        raise InputError("`header` takes True or False.")
     if isinstance(flags.classes, int) and flags.classes < 2:
         raise InputError("--classes must be at least 2.")
     return replace(
@@ -105,6 +107,9 @@ def spelled_out(flags: DataFlags) -> DataFlags:
 def _picked(table: Table, flags: DataFlags, text: bool) -> Data:
     if flags.more_true_files and not text:
         raise InputError("only a metric of text takes several files of truth. Give one.")
-    truth = open_table(flags.true_file, flags.sheet, text) if flags.true_file else table
-    more = [open_table(path, flags.sheet, text) for path in flags.more_true_files]
+    truth = open_table(flags.true_file, flags, text) if flags.true_file else table
+    more = [open_table(path, flags, text) for path in flags.more_true_files]
+    # A file that is in no doubt tells how many rows the others have.
+    if all(one.doubt == "numbered" for one in (table, truth, *more)):
+        raise table.header_or_row()
     return pick_texts(table, [truth, *more], flags) if text else pick(table, truth, flags)

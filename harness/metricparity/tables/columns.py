@@ -33,13 +33,15 @@ def _beside_ids(table: Table) -> list[str]:
     return [name for name in table.names if role_of(name) != "key" and not is_unnamed(name)]
 
 
-def _only(table: Table, names: list[str], flag: str) -> list[str]:
+def untold(table: Table) -> list[str]:
+    """The columns whose names tell no role."""
+    return [name for name in _beside_ids(table) if role_of(name) is None]
+
+
+def _only(table: Table, names: list[str]) -> list[str]:
     """The one column that is left, though its name does not say what it is."""
-    if not table.sure_of_header and role_of(names[0]) is None:
-        raise InputError(
-            f"{table.title} starts with {quoted(names[0])}, which may be a header or a row. If it "
-            f"is the header, name it with {flag}. If not, add one."
-        )
+    if table.doubt == "word":
+        raise table.header_or_row()
     return names
 
 
@@ -50,7 +52,7 @@ def truth_names(table: Table, flags: DataFlags, alone: bool, text: bool = False)
     free = [name for name in table.names if name not in (flags.pred, flags.weight, flags.query)]
     found = with_role(free, "true") or with_role(free, "label")
     if alone and not found and len(_beside_ids(table)) == 1:
-        return _only(table, _beside_ids(table), "--true")
+        return _only(table, _beside_ids(table))
     if len(found) == 1 and not text and not says_only_truth(found[0]):
         found = list(dict.fromkeys(found + with_role(free, "label")))
     # `ref_1` and `ref_2` are two references, but `ref_text` and `ref_length` are not.
@@ -89,5 +91,5 @@ def prediction_names(
         return labels, scored
     rest = [name for name in _beside_ids(table) if name in free]
     if len(rest) == 1 and (alone or (flags.true and role_of(rest[0]) is None)):
-        return _only(table, rest, "--pred"), []
+        return _only(table, rest), []
     raise ask(table, "prediction", "--pred")

@@ -28,6 +28,8 @@ class DataFlags:
     query: str | None = None
     """The column that groups a row for each item into the queries of a ranking."""
     sheet: str | None = None
+    header: bool | None = None
+    """Whether a first line that may be either is a header, or a row."""
     batch_size: int | None = None
     task: str | None = None
     prediction: str | None = None

@@ -72,14 +72,17 @@ class _Text:
         return max((lines for width, lines in widths.items() if width > 1), default=0)
 
 
-def delimited_table(title: str, opened: Callable[[], TextIO], as_text: bool) -> Table:
+def delimited_table(
+    title: str, opened: Callable[[], TextIO], header: bool | None, as_text: bool
+) -> Table:
     csv.field_size_limit(_LONGEST_CELL)  # A column may hold whole documents.
     text = _dialect(_Text(title, opened))
     if as_text:  # A sentence may start with a space, and an exact match tells.
         split = [line for line in islice(opened(), HEAD) if text.delimiter in line]
         spaced = all(f"{text.delimiter} " in line for line in split)
         text = replace(text, padded=bool(split) and spaced)
-    grid = Grid.of(title, text.lines, "line", row_names=text.delimiter != "," and not as_text)
+    row_names = text.delimiter != "," and not as_text
+    grid = Grid.of(title, text.lines, "line", header, row_names)
     if not as_text:
         grid.refuse_summary(text.last_row())
     return grid.table(None if as_text else partial(_columns, text, grid))

@@ -9,7 +9,7 @@ from statistics import median_high
 from metricparity.errors import InputError, quoted
 from metricparity.tables.cells import is_number
 from metricparity.tables.naming import role_of
-from metricparity.tables.table import Cells, Raw, Table
+from metricparity.tables.table import Cells, Doubt, Raw, Table
 
 HEAD = 200
 """The rows from which a file's layout is told."""
@@ -36,13 +36,19 @@ class Grid:
     notes: list[str]
     blanks_count: bool
     """Whether a blank line between rows is an empty cell, as it is in a single column."""
-    sure_of_header: bool = True
+    doubt: Doubt | None
 
     @classmethod
     def of(
-        cls, title: str, lines: Callable[[], Iterable[Line]], unit: str, row_names: bool = False
+        cls,
+        title: str,
+        lines: Callable[[], Iterable[Line]],
+        unit: str,
+        header: bool | None,
+        row_names: bool = False,
     ) -> Grid:
-        """`row_names` says that a cell too many in every row can be nothing else."""
+        """`header` is the user's word on a first line that is in doubt. `row_names` says that a
+        cell too many in every row can be nothing else."""
         head = list(islice(_filled(lines()), HEAD))
         if not head:
             raise InputError(f"{title} is empty.")
@@ -54,23 +60,19 @@ class Grid:
         double_spaced = len(numbers) > 2 and all(b - a == 2 for a, b in pairwise(numbers))
         single = len({n for row in rows[top:] for n, cell in enumerate(row) if cell}) == 1
         blanks_count = single and not double_spaced
-        if _is_header(first, below):
+        named = _is_header(first, below)
+        doubt = _doubt(first, below, named and single)
+        if doubt and header is not None:
+            named, doubt = header, None
+        if named:
             names = [name.lstrip("# ") or f"column {n}" for n, name in enumerate(first, 1)]
-            sure = not single or all(is_number("".join(row)) for row in below)
             if row_names and _lacks_row_names(first, below):
                 names = ["column 1", *names]
                 notes.append("The header is one name short, so each row starts with its own name.")
-            return cls(title, lines, unit, names, numbers[0], notes, blanks_count, sure)
+            return cls(title, lines, unit, names, numbers[0], notes, blanks_count, doubt)
         notes.append("There is no header, so the columns are called 1, 2, ...")
-        if first == [str(number) for number in range(len(first))]:
-            if below and not any("".join(row).isdecimal() for row in below):
-                raise InputError(
-                    f"{title}, {unit} {numbers[0]}: this may be a row, or the header that pandas "
-                    "gives columns without names. Give the file a header with names."
-                )
-            notes.append("If pandas numbered the columns in a first line, that counts as a row.")
         names = [str(number) for number in range(1, len(first) + 1)]
-        return cls(title, lines, unit, names, numbers[0] - 1, notes, blanks_count)
+        return cls(title, lines, unit, names, numbers[0] - 1, notes, blanks_count, doubt)
 
     def rows(self) -> Iterator[Line]:
         below = (line for line in self.lines() if line[0] > self.start)
@@ -111,7 +113,7 @@ class Grid:
             fetch=fetch or self.fetch,
             place=self.place,
             typed=False,
-            sure_of_header=self.sure_of_header,
+            doubt=self.doubt,
             notes=self.notes,
         )
 
@@ -165,6 +167,13 @@ def _lacks_row_names(header: list[str], below: list[list[str]]) -> bool:
 def names_both(row: list[str]) -> bool:
     roles = set(map(role_of, row))
     return bool(roles & {"true", "label"} and roles & {"pred", "score"})
+
+
+def _doubt(first: list[str], below: list[list[str]], lone_name: bool) -> Doubt | None:
+    if first == [str(number) for number in range(len(first))]:
+        return "numbered"
+    above_text = lone_name and not all(is_number("".join(row)) for row in below)
+    return "word" if above_text and role_of("".join(first)) is None else None
 
 
 def _is_header(first: list[str], below: list[list[str]]) -> bool:

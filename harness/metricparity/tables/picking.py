@@ -11,13 +11,14 @@ from metricparity.model.arrays import Given, as_weights
 from metricparity.model.inputs import Array, Label, is_matrix, is_whole, within_unit_interval
 from metricparity.tables import scores
 from metricparity.tables.cells import DECIMAL_COMMAS, EXACT, column, is_number, query_ids
-from metricparity.tables.columns import ask, prediction_names, truth_names
+from metricparity.tables.columns import ask, prediction_names, truth_names, untold
 from metricparity.tables.data import Data, DataFlags, listed
 from metricparity.tables.grouping import by_query
 from metricparity.tables.joining import truth_order
 from metricparity.tables.naming import (
     are_siblings,
     folded,
+    may_be_a_feature,
     named,
     remainders,
     role_of,
@@ -25,7 +26,7 @@ from metricparity.tables.naming import (
     with_role,
     words,
 )
-from metricparity.tables.plausibility import ends_in_summary, unlike_labels
+from metricparity.tables.plausibility import ends_in_summary, predicts, unlike_labels
 from metricparity.tables.shaping import shaped
 from metricparity.tables.table import Cells, Raw, Table
 
@@ -76,7 +77,7 @@ class _Picker:
         true: list[str],
         taken: list[str],
     ) -> None:
-        self._table, self._truth, self._flags = table, truth, flags
+        self._table, self._truth, self._flags, self._taken = table, truth, flags, taken
         self._columns = {"y_true": tuple(true)}
         self._weights: Array | None = None
         self._order, self._notes = None, []
@@ -133,7 +134,10 @@ class _Picker:
         if not flags.weight:
             unused = with_role(table.names, "weight")[:1]
             notes += [f"{name!r} was not used; --weight would use it." for name in unused]
-        return self._stated(self._given(names, y_pred, classes), names, notes)
+        given = self._given(names, y_pred, classes)
+        if predicted is None:
+            self._check_truth(given)
+        return self._stated(given, names, notes)
 
     def rankings(self, names: list[str], query: list[str]) -> Data:
         if len(names) > 1:
@@ -220,6 +224,9 @@ class _Picker:
         table, truth, y_true = self._table, self._truth, self._y_true
         if truth is not table and len(y_true) != len(y_pred):
             hints = "".join(f" {one.title}: {note}" for one in (table, truth) for note in one.notes)
+            longer = table if len(y_pred) > len(y_true) else truth
+            if longer.doubt == "numbered" and abs(len(y_true) - len(y_pred)) == 1:
+                hints = f" {longer.header_or_row()}"
             raise InputError(
                 f"{table.title} has {len(y_pred)} rows, but {truth.title} has {len(y_true)}. "
                 f"Give one prediction for each row.{hints}"
@@ -228,6 +235,17 @@ class _Picker:
             raise InputError(
                 f"{table.title}, {table.place(len(y_true) - 1)}: the row holds the sums or the "
                 "means of the others. Remove it, or move it up if it is a sample."
+            )
+
+    def _check_truth(self, given: Given) -> None:
+        """A feature too may be called `class` or `y`, and the truth `survived` or `price`."""
+        name, *more = self._columns["y_true"]
+        others = [n for n in untold(self._truth) if n not in self._taken]
+        guessed = not (self._flags.true or more) and may_be_a_feature(name)
+        if guessed and others and not predicts(given):
+            raise InputError(
+                f"the predictions hardly follow {quoted(name)} in {self._truth.title}, so the "
+                f"truth may be another column: {listed(others)}. Name it with --true COL."
             )
 
     def _check_spelling(self, names: list[str], y_pred: Array) -> None:

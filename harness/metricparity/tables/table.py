@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from metricparity.errors import InputError
+from metricparity.errors import InputError, quoted
 from metricparity.model.inputs import Array
 
 
@@ -27,6 +27,9 @@ class Cells:
 
 
 type Raw = Array | Cells
+type Doubt = Literal["numbered", "word"]
+"""A first line that may be a header or a row: `0,1,2`, as pandas numbers columns without names,
+which is read as a row; or one word above other text, which is read as a header."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -39,8 +42,7 @@ class Table:
     place: Callable[[int], str] = lambda row: f"row {row + 1}"
     typed: bool = True
     """Whether the format fixes shapes and dtypes."""
-    sure_of_header: bool = True
-    """False where the one name stands above text, and may be its first row."""
+    doubt: Doubt | None = None
     sha256: str | None = None
     notes: list[str] = field(default_factory=list)
     _fetched: dict[str, Raw] = field(default_factory=dict)
@@ -57,6 +59,17 @@ class Table:
     def raw(self, name: str) -> Raw:
         self.load([name])
         return self._fetched[name]
+
+    def header_or_row(self) -> InputError:
+        start = ",".join(map(str, range(len(self.names))))
+        first, kind = {
+            "numbered": (start, "the header that pandas gives columns without names"),
+            "word": ("".join(self.names), "a header"),
+        }[self.doubt or "word"]
+        return InputError(
+            f"{self.title} starts with {quoted(first)}, which may be {kind} or a row. "
+            "Give --header or --no-header."
+        )
 
     def problem(self, name: str, row: int, what: str) -> InputError:
         return InputError(f"{self.title}, {self.place(row)}, column {name!r}: {what}")
