@@ -82,6 +82,12 @@ def test_in_json_that_goes_to_a_ci_log(record, write, cli):
     assert [case["id"] for case in json.loads(shown)["cases"]] == TEXTS
 
 
+def test_in_markdown_that_goes_to_a_ci_log(record, write, cli):
+    shown = cli("report", write(record.to_json(), "run.json"), "--format", "markdown").stdout
+    assert not re.findall(r"(?m)^ *::|##\[", shown)
+    assert r"##\x5berror]y" in shown
+
+
 def test_a_value_that_is_text_steers_no_terminal():
     page = Page(40)
     page.sides("left", Text("\x1b[2J\nright"))

@@ -15,7 +15,7 @@ from metricparity.record import RunRecord
 from metricparity.render.overview import Overview
 from metricparity.render.reports import report_of
 from metricparity.render.sarif import sarif
-from metricparity.render.text import harmless
+from metricparity.render.text import harmless, inert
 
 SUMMARY_VARIABLE = "GITHUB_STEP_SUMMARY"
 _SUMMARY_BYTES = 1_000_000
@@ -63,6 +63,8 @@ def show(
         raise InputError(f"--format {form} is for an audit, and this is a run.")
     if isinstance(text := formats[form](), str) and form in (ReportFormat.JSON, AuditFormat.SARIF):
         output.emit_json_text(text, out)
+    elif form == ReportFormat.MARKDOWN and not out:  # Stdout may be a CI log.
+        output.emit(inert(str(text)))
     else:
         output.emit(text, out)
     if out and sys.stderr.isatty():
