@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from metricparity.errors import InputError
-from metricparity.tables import DataFlags, bulk, delimited
+from metricparity.tables import bulk, delimited
 from metricparity.tables.cells import column
 from metricparity.tables.formats import open_table
 from tests.hardening.test_fuzzed_files import damaged
@@ -27,7 +27,7 @@ TRAPS = ["1_0", "+-1", "0x1F", "1f", "1d5", "nan", "-inf", "9" * 17, " ", '""', 
 def outcome(path, chosen):
     """The values of some of the columns, or None if they are refused."""
     try:
-        table = open_table(path, DataFlags(), False)
+        table = open_table(path, None, None, False)
         names = table.names[chosen]
         table.load(names)
         return [column(table, name).tolist() for name in names]

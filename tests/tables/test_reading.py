@@ -10,25 +10,11 @@ import pytest
 from metricparity.errors import InputError
 from metricparity.model.definition import InputKind
 from metricparity.reference.metrics import METRICS
-from metricparity.tables import DataFlags, data_from, read_data
+from metricparity.tables import DataFlags, data_from
 
 CLEAN = "id,actual,prob,note\n1,1,0.75,café\n2,0,0.125,b\n3,1,0.25,c\n"
 TRUTH, SCORES = [1, 0, 1], [0.75, 0.125, 0.25]
 TEXT = InputKind(None, ("text",), ("text",), "float64")
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="p.csv", truth=None, kind=None, **flags):
-        path = tmp_path / name
-        if content is not None:
-            path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        if truth is not None:
-            flags["true_file"] = tmp_path / "truth.txt"
-            flags["true_file"].write_text(truth, encoding="utf-8")
-        return read_data(path, DataFlags(**flags), kind)
-
-    return read
 
 
 def arrays(data):
@@ -217,8 +203,6 @@ LONG = "actual,pred,note\n" + "1,1,a\n" * 500
         ("index,pred\n1,1\n0,0\n", {"truth": "label\n1\n0\n"}, "out of order"),
         ("pred\n1\n0\n", {"truth": "label\n1\n"}, "p.csv has 2 rows, but"),
         ("0\n1\n0\n", {"truth": "label\n1\n0\n"}, "p.csv starts with '0', which may be"),
-        ("0\n1\n0\n", {"truth": "0\n1\n1\n"}, "Give --header or --no-header"),
-        ("0,1\n1,1\n0,0\n", {"true": "1", "pred": "2"}, "starts with '0,1', which may be"),
         (",pred\n2,1\n0,0\n1,0\n", {"truth": "label\n0\n0\n1\n"}, "out of order"),
         ("file,pred\na,1\nb,0\nc,1\n", {"truth": "image,y\nb,0\na,1\nd,1\n"}, "'c' is not in"),
         ("label,neg_prob\n1,0.1\n0,0.8\n", {}, "--classes 1,0"),
@@ -243,57 +227,6 @@ LONG = "actual,pred,note\n" + "1,1,a\n" * 500
 def test_what_is_ambiguous_or_broken_is_refused(read, content, flags, message):
     with pytest.raises(InputError, match=re.escape(message)):
         read(content, **flags)
-
-
-@pytest.mark.parametrize(
-    ("predictions", "truth", "header", "expected"),
-    [
-        ("0\n1\n0\n", "0\n1\n1\n", True, ([1, 1], [1, 0])),
-        ("0\n1\n0\n", "0\n1\n1\n", False, ([0, 1, 1], [0, 1, 0])),
-        ("0\n0.9\n0.2\n", "label\n1\n0\n", True, ([1, 0], [0.9, 0.2])),
-        ("0\n1\n0\n", "label\n0\n1\n1\n", False, ([0, 1, 1], [0, 1, 0])),
-        ("0\n1\n0\n", "1\n1\n0\n", None, ([1, 1, 0], [0, 1, 0])),
-        ("fox\ncat\n", "owl\ncat\n", False, (["owl", "cat"], ["fox", "cat"])),
-        ("fox\ncat\n", "owl\ncat\n", True, (["cat"], ["cat"])),
-    ],
-)
-def test_a_first_line_in_doubt_is_settled_by_the_user_or_the_other_file(
-    read, predictions, truth, header, expected
-):
-    assert arrays(read(predictions, truth=truth, header=header)) == expected
-
-
-def _features(name, feature, truth, predicted):
-    columns = {name: feature, "outcome": truth, **predicted}
-    rows = zip(*columns.values(), strict=True)
-    return "\n".join(",".join(map(str, row)) for row in (columns, *rows))
-
-
-def _models():
-    random = np.random.default_rng(3)
-    flags, levels = random.integers(2, size=(2, 500)), random.integers(3, size=(2, 500))
-    sizes, noise = random.gamma(4, size=(2, 500)), random.random(500)
-    animals = np.array(["cat", "dog", "owl"])
-    scores = 0.1 + 0.7 * np.eye(3)[levels[1]]
-    yield *flags, {"pred": np.where(noise < 0.8, flags[1], 1 - flags[1])}
-    yield levels[0] + 1, flags[1], {"pred": flags[1]}
-    yield *flags, {"prob": 0.3 * flags[1] + 0.7 * noise}
-    yield *flags, {"logit": 2 * flags[1] - 4 * noise}
-    yield *animals[levels], {"pred": animals[levels[1]]}
-    yield *animals[levels], {f"p_{animals[n]}": scores[:, n] for n in (2, 0, 1)}
-    yield *(levels + 1), {f"p{n + 1}": scores[:, n] for n in range(3)}
-    yield sizes[1] / 100, sizes[1], {"y_pred": sizes[1] + noise}
-
-
-@pytest.mark.parametrize("name", ["class", "y", "ticket_class", "target_region"])
-@pytest.mark.parametrize(("feature", "truth", "predicted"), list(_models()))
-def test_a_feature_with_a_name_of_the_truth_is_not_taken_for_it(
-    read, name, feature, truth, predicted
-):
-    with pytest.raises(InputError, match="may be another column: 'outcome'"):
-        read(_features(name, feature, truth, predicted))
-    assert arrays(read(None, true=name))[0] == feature.tolist()
-    assert arrays(read(_features(name, truth, feature, predicted)))[0] == truth.tolist()
 
 
 def workbook(path, *sheets):
@@ -378,7 +311,7 @@ def test_listed_columns_keep_their_order(read):
 def test_the_statement_tells_of_what_looks_amiss(read):
     assert read("actual,pred\npos,LABEL_1\n").notes == ("No predicted label occurs in the truth.",)
     unused = read("actual,pred,score\n1,1,0.9\n0,0,0.95\n1,0,0.6\n1,1,0.7\n")
-    assert "'score' were not used" in unused.notes[0]
+    assert "Not used: 'score'" in unused.notes[0]
 
 
 def test_labels_that_are_numbered_in_two_ways_are_pointed_out(read):
@@ -399,9 +332,23 @@ def test_a_sample_that_equals_the_sum_of_the_others_stays(read):
     ],
 )
 def test_scores_that_contradict_the_predicted_labels_are_not_used(read, content, message):
-    assert "were not used" in read(content).notes[0]
+    assert "Not used" in read(content).notes[0]
     with pytest.raises(InputError, match=message):
         read(content, kind=METRICS["roc_auc"].takes)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "y,pred,prob\nspam,spam,0.9\nham,ham,0.2\nspam,ham,0.4\n",
+        "y,pred,probs\nspam,spam,[0.9 0.1]\nham,ham,[0.2 0.8]\n",
+    ],
+)
+def test_stated_classes_do_not_turn_scores_against_the_predicted_labels(read, content):
+    right = ["spam", "ham"] if "[" in content else ["ham", "spam"]
+    assert read(content, classes=right, kind=METRICS["roc_auc"].takes).given.classes == right
+    with pytest.raises(InputError, match="predicted labels"):
+        read(content, classes=right[::-1], kind=METRICS["roc_auc"].takes)
 
 
 def test_a_few_rows_and_ties_may_contradict_the_predicted_labels(read):

@@ -41,6 +41,7 @@ def command(
     query: data_options.Query = None,
     sheet: data_options.Sheet = None,
     header: data_options.Header = None,
+    true_header: data_options.TrueHeader = None,
     batch_size: data_options.BatchSize = None,
     task: options.Task = None,
     prediction: options.Prediction = None,
@@ -81,7 +82,7 @@ def command(
     from metricparity.running.settings import Settings
 
     of_data: dict[str, Any] = {"true": true, "pred": pred, "weight": weight, "key": key}
-    of_data |= {"query": query, "sheet": sheet, "header": header}
+    of_data |= {"query": query, "sheet": sheet, "header": header, "true_header": true_header}
     for name, value in {**of_data, "true_file": true_file, "batch_size": batch_size}.items():
         if value is not None and data is None:
             raise InputError(f"--{name.replace('_', '-')} describes a file. Name it with --data.")

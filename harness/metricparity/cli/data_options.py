@@ -35,11 +35,11 @@ Query = Annotated[
 Sheet = Annotated[str | None, _text("--sheet", "NAME", "The sheet of a workbook.")]
 Header = Annotated[
     bool | None,
-    typer.Option(
-        "--header/--no-header",
-        help="Whether a first line in doubt, such as 0,1, is a header.",
-        show_default=False,
-    ),
+    typer.Option("--header/--no-header", help="Whether the first line names the columns."),
+]
+TrueHeader = Annotated[
+    bool | None,
+    typer.Option("--true-header/--no-true-header", help="The same for the file of truth."),
 ]
 BatchSize = Annotated[int | None, _text("--batch-size", "N", "Rows for each update.")]
 Classes = Annotated[

@@ -14,6 +14,7 @@ from metricparity.model.definition import InputKind
 from metricparity.model.inputs import Array, Inputs, is_matrix
 from metricparity.tables import Data
 from metricparity.tables.data import listed
+from metricparity.tables.scores import labels_of
 from metricparity.tables.shaping import decided, numbered, one_hot
 
 _FEW_CLASSES = 20
@@ -127,11 +128,12 @@ class Readings:
 
 def _turned_score(kind: InputKind, given: Given) -> Iterator[str]:
     """Curves and losses give one score to the positive label, as scikit-learn's do."""
-    classes, single = given.classes, not is_matrix(given.y_pred)
-    first = classes[0] if isinstance(classes, Sequence) and len(classes) == 2 else None
-    turned = first is not None and given.stated.get("positive_label") == first
-    if single and turned and "labels" not in kind.predictions:
-        yield f"With positive_label, this metric takes the score for that of {first!r} instead."
+    positive = given.stated.get("positive_label")
+    if positive is None or is_matrix(given.y_pred) or "labels" in kind.predictions:
+        return
+    classes = given.classes if isinstance(given.classes, Sequence) else labels_of(given.y_true)
+    if len(classes) == 2 and positive == classes[0]:
+        yield f"With positive_label, this metric takes the score for that of {positive!r} instead."
 
 
 def _numbering(classes: tuple[int | str, ...]) -> str:

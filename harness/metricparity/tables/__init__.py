@@ -12,6 +12,7 @@ from metricparity.reference.metrics import METRICS
 from metricparity.tables.cells import column
 from metricparity.tables.data import Data, DataFlags, takes_text
 from metricparity.tables.formats import open_table
+from metricparity.tables.header import refuse_doubts
 from metricparity.tables.memory import column_names, differ_in_index, is_frame, table_of
 from metricparity.tables.picking import pick
 from metricparity.tables.scores import labels_of, named_classes
@@ -45,7 +46,7 @@ def data_from(
     if weight is not None:
         raise InputError("beside a table, name the column of weights with `weight`.")
     if isinstance(first, str | os.PathLike):
-        return _picked(open_table(Path(first), flags, text), flags, text)
+        return _picked(open_table(Path(first), flags.sheet, flags.header, text), flags, text)
     if not (isinstance(first, Mapping) or is_frame(first)):
         raise InputError("give y_true and y_pred, or one data frame or file that holds both.")
     return _picked(table_of(first), flags, text)
@@ -90,8 +91,8 @@ def spelled_out(flags: DataFlags) -> DataFlags:
             raise InputError(
                 f"`{name}` takes text, as its option does, and no {type(value).__name__}.{hint}"
             )
-    if not isinstance(flags.header, bool | None):
-        raise InputError("`header` takes True or False.")
+    if not all(isinstance(said, bool | None) for said in (flags.header, flags.true_header)):
+        raise InputError("`header` and `true_header` take True or False.")
     if isinstance(flags.classes, int) and flags.classes < 2:
         raise InputError("--classes must be at least 2.")
     return replace(
@@ -107,9 +108,15 @@ def spelled_out(flags: DataFlags) -> DataFlags:
 def _picked(table: Table, flags: DataFlags, text: bool) -> Data:
     if flags.more_true_files and not text:
         raise InputError("only a metric of text takes several files of truth. Give one.")
-    truth = open_table(flags.true_file, flags, text) if flags.true_file else table
-    more = [open_table(path, flags, text) for path in flags.more_true_files]
-    # A file that is in no doubt tells how many rows the others have.
-    if all(one.doubt == "numbered" for one in (table, truth, *more)):
-        raise table.header_or_row()
-    return pick_texts(table, [truth, *more], flags) if text else pick(table, truth, flags)
+    paths = filter(None, (flags.true_file, *flags.more_true_files))
+    truths = [_truth_table(path, flags, text) for path in paths]
+    refuse_doubts(table, truths, flags)
+    truths = truths or [table]
+    return pick_texts(table, truths, flags) if text else pick(table, truths[0], flags)
+
+
+def _truth_table(path: Path, flags: DataFlags, text: bool) -> Table:
+    table = open_table(path, flags.sheet, flags.true_header, text)
+    if table.doubt and flags.header is not None:
+        return open_table(path, flags.sheet, flags.header, text)
+    return table

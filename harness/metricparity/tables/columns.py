@@ -29,20 +29,8 @@ def ask(table: Table, what: str, flag: str, candidates: Sequence[str] = ()) -> I
     return InputError(f"{problem}. Name the column with {flag} COL, or {more[flag]}.")
 
 
-def _beside_ids(table: Table) -> list[str]:
+def beside_ids(table: Table) -> list[str]:
     return [name for name in table.names if role_of(name) != "key" and not is_unnamed(name)]
-
-
-def untold(table: Table) -> list[str]:
-    """The columns whose names tell no role."""
-    return [name for name in _beside_ids(table) if role_of(name) is None]
-
-
-def _only(table: Table, names: list[str]) -> list[str]:
-    """The one column that is left, though its name does not say what it is."""
-    if table.doubt == "word":
-        raise table.header_or_row()
-    return names
 
 
 def truth_names(table: Table, flags: DataFlags, alone: bool, text: bool = False) -> list[str]:
@@ -51,8 +39,8 @@ def truth_names(table: Table, flags: DataFlags, alone: bool, text: bool = False)
         return found if "," in flags.true else in_class_order(found)
     free = [name for name in table.names if name not in (flags.pred, flags.weight, flags.query)]
     found = with_role(free, "true") or with_role(free, "label")
-    if alone and not found and len(_beside_ids(table)) == 1:
-        return _only(table, _beside_ids(table))
+    if alone and not found and len(beside_ids(table)) == 1:
+        return beside_ids(table)
     if len(found) == 1 and not text and not says_only_truth(found[0]):
         found = list(dict.fromkeys(found + with_role(free, "label")))
     # `ref_1` and `ref_2` are two references, but `ref_text` and `ref_length` are not.
@@ -89,7 +77,7 @@ def prediction_names(
         labels = []
     if labels or scored:
         return labels, scored
-    rest = [name for name in _beside_ids(table) if name in free]
+    rest = [name for name in beside_ids(table) if name in free]
     if len(rest) == 1 and (alone or (flags.true and role_of(rest[0]) is None)):
-        return _only(table, rest), []
+        return rest, []
     raise ask(table, "prediction", "--pred")

@@ -29,7 +29,8 @@ class DataFlags:
     """The column that groups a row for each item into the queries of a ranking."""
     sheet: str | None = None
     header: bool | None = None
-    """Whether a first line that may be either is a header, or a row."""
+    """Whether the first line is a header. It also settles a file of truth that is in doubt."""
+    true_header: bool | None = None
     batch_size: int | None = None
     task: str | None = None
     prediction: str | None = None

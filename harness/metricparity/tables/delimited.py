@@ -15,7 +15,8 @@ import numpy as np
 
 from metricparity.errors import InputError
 from metricparity.tables.cells import EXACT, is_number
-from metricparity.tables.grid import HEAD, Grid, Line, names_both
+from metricparity.tables.grid import HEAD, Grid, Line
+from metricparity.tables.header import names_both
 from metricparity.tables.table import Cells, Raw, Table
 
 # A comma may also be a decimal mark, so on a tie the others win.

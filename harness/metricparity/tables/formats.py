@@ -11,7 +11,6 @@ from typing import TextIO
 import numpy as np
 
 from metricparity.errors import InputError, choose
-from metricparity.tables.data import DataFlags
 from metricparity.tables.delimited import delimited_table
 from metricparity.tables.grid import Grid
 from metricparity.tables.memory import raw_column, table_of
@@ -31,7 +30,7 @@ _ENCODINGS = [
 ]
 
 
-def open_table(path: Path, flags: DataFlags, as_text: bool) -> Table:
+def open_table(path: Path, sheet: str | None, header: bool | None, as_text: bool) -> Table:
     title, ending = str(path), path.suffix.lower()
     content = _content(path)
     if ending in (".npy", ".npz"):
@@ -39,14 +38,14 @@ def open_table(path: Path, flags: DataFlags, as_text: bool) -> Table:
     elif ending in (".parquet", ".pq"):
         table = _parquet(title, path)
     elif ending in _SHEETS:
-        table = _spreadsheet(title, content, flags, as_text)
+        table = _spreadsheet(title, content, sheet, header, as_text)
     elif ending in (".jsonl", ".ndjson", ".json"):
         table = json_table(title, _opener(content, title))
     elif as_text and ending not in (".csv", ".tsv"):
         lines = [line.removesuffix("\n") for line in _opener(content, title)()]
         table = table_of({LINES: lines}, title)
     else:
-        table = delimited_table(title, _opener(content, title), flags.header, as_text)
+        table = delimited_table(title, _opener(content, title), header, as_text)
     table.sha256 = hashlib.sha256(content).hexdigest()
     return table
 
@@ -134,7 +133,9 @@ def _parquet(title: str, path: Path) -> Table:
     return Table(title=title, names=list(relation.columns), fetch=fetch)
 
 
-def _spreadsheet(title: str, content: bytes, flags: DataFlags, as_text: bool) -> Table:
+def _spreadsheet(
+    title: str, content: bytes, sheet: str | None, header: bool | None, as_text: bool
+) -> Table:
     from python_calamine import CalamineWorkbook, CellError
 
     def written(cell: object) -> str:
@@ -144,8 +145,7 @@ def _spreadsheet(title: str, content: bytes, flags: DataFlags, as_text: bool) ->
 
     with _reading(title, "a spreadsheet"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        names = book.sheet_names
-        names = [choose(flags.sheet, names, "sheet")] if flags.sheet else names
+        names = [choose(sheet, book.sheet_names, "sheet")] if sheet else book.sheet_names
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
         tall = [name for name in names if sheets[name].height > 1]
         likely = [name for name in tall if sheets[name].width > 1] or tall or names[:1]
@@ -153,7 +153,7 @@ def _spreadsheet(title: str, content: bytes, flags: DataFlags, as_text: bool) ->
             raise InputError(f"{title} has several sheets. Give --sheet one of {likely}.")
         cells = sheets[likely[0]].to_python(skip_empty_area=False, preserve_errors=True)
     rows = [list(map(written, row)) for row in cells]
-    grid = Grid.of(title, lambda: enumerate(rows, 1), "row", flags.header)
+    grid = Grid.of(title, lambda: enumerate(rows, 1), "row", header)
     if not as_text:
         grid.refuse_summary(rows[-1])
     table = grid.table()

@@ -8,6 +8,7 @@ from statistics import median_high
 
 from metricparity.errors import InputError, quoted
 from metricparity.tables.cells import is_number
+from metricparity.tables.header import first_line, names_both
 from metricparity.tables.naming import role_of
 from metricparity.tables.table import Cells, Doubt, Raw, Table
 
@@ -47,8 +48,8 @@ class Grid:
         header: bool | None,
         row_names: bool = False,
     ) -> Grid:
-        """`header` is the user's word on a first line that is in doubt. `row_names` says that a
-        cell too many in every row can be nothing else."""
+        """`header` is the user's word on the first line. `row_names` says that a cell
+        too many in every row can be nothing else."""
         head = list(islice(_filled(lines()), HEAD))
         if not head:
             raise InputError(f"{title} is empty.")
@@ -60,10 +61,7 @@ class Grid:
         double_spaced = len(numbers) > 2 and all(b - a == 2 for a, b in pairwise(numbers))
         single = len({n for row in rows[top:] for n, cell in enumerate(row) if cell}) == 1
         blanks_count = single and not double_spaced
-        named = _is_header(first, below)
-        doubt = _doubt(first, below, named and single)
-        if doubt and header is not None:
-            named, doubt = header, None
+        named, doubt = first_line(first, below, single) if header is None else (header, None)
         if named:
             names = [name.lstrip("# ") or f"column {n}" for n, name in enumerate(first, 1)]
             if row_names and _lacks_row_names(first, below):
@@ -162,23 +160,3 @@ def _lacks_row_names(header: list[str], below: list[list[str]]) -> bool:
         return False
     starts = {row[0] for row in below if len(row) == len(header) + 1 and row[-1]}
     return len(starts) == len(below) and all(s.isdecimal() or not is_number(s) for s in starts)
-
-
-def names_both(row: list[str]) -> bool:
-    roles = set(map(role_of, row))
-    return bool(roles & {"true", "label"} and roles & {"pred", "score"})
-
-
-def _doubt(first: list[str], below: list[list[str]], lone_name: bool) -> Doubt | None:
-    if first == [str(number) for number in range(len(first))]:
-        return "numbered"
-    above_text = lone_name and not all(is_number("".join(row)) for row in below)
-    return "word" if above_text and role_of("".join(first)) is None else None
-
-
-def _is_header(first: list[str], below: list[list[str]]) -> bool:
-    """A header has text, and none that comes again as a label in its column."""
-    texts = [(n, cell) for n, cell in enumerate(first) if cell and not is_number(cell)]
-    if names_both(first) or (len(first) > 1 and not first[0] and all(first[1:])):
-        return True
-    return bool(texts) and not any(row[n : n + 1] == [cell] for n, cell in texts for row in below)

@@ -52,11 +52,6 @@ def says_only_truth(name: str) -> bool:
     return folded(name) in known or known.issuperset(words(name))
 
 
-def may_be_a_feature(name: str) -> bool:
-    """Of the names that can tell the truth: those that say more, or too little."""
-    return not says_only_truth(name) or folded(name) in ("class", "y", "类别")
-
-
 def subject(name: str) -> list[str]:
     """The words that say whose score it is: `cat` of `prob_cat`, `cat_prob` and `.pred_cat`."""
     parts = words(re.sub(r"(?<=\d)\.0\b", "", name))

@@ -1,24 +1,30 @@
 """Makes the arrays of labels, scores or values from a table's columns."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from metricparity.errors import InputError, quoted
 from metricparity.model.arrays import Given, as_weights
-from metricparity.model.inputs import Array, Label, is_matrix, is_whole, within_unit_interval
+from metricparity.model.inputs import (
+    SAMPLE,
+    Array,
+    Label,
+    is_matrix,
+    is_whole,
+    within_unit_interval,
+)
 from metricparity.tables import scores
-from metricparity.tables.cells import DECIMAL_COMMAS, EXACT, column, is_number, query_ids
-from metricparity.tables.columns import ask, prediction_names, truth_names, untold
+from metricparity.tables.cells import EXACT, column, query_ids
+from metricparity.tables.columns import ask, beside_ids, prediction_names, truth_names
 from metricparity.tables.data import Data, DataFlags, listed
 from metricparity.tables.grouping import by_query
 from metricparity.tables.joining import truth_order
 from metricparity.tables.naming import (
     are_siblings,
     folded,
-    may_be_a_feature,
     named,
     remainders,
     role_of,
@@ -26,9 +32,10 @@ from metricparity.tables.naming import (
     with_role,
     words,
 )
-from metricparity.tables.plausibility import ends_in_summary, predicts, unlike_labels
+from metricparity.tables.plausibility import check_marks, check_rows, check_spelling, unlike_labels
+from metricparity.tables.rivals import refuse_rivals
 from metricparity.tables.shaping import shaped
-from metricparity.tables.table import Cells, Raw, Table
+from metricparity.tables.table import Table
 
 _SORTED = "The columns of scores were taken as the labels in sorted order; --classes gives another."
 
@@ -55,7 +62,7 @@ def pick(table: Table, truth: Table, flags: DataFlags) -> Data:
     try:
         return replace(data, scores=picker.data(scored, data.given.y_pred))
     except InputError as doubt:
-        note = f"The scores in {listed(scored)} were not used. --metric roc_auc tells why."
+        note = f"Not used: {listed(scored)}. If those are scores, --metric roc_auc tells why."
         return replace(data, scores=doubt, notes=(*data.notes, note))
 
 
@@ -115,11 +122,15 @@ class _Picker:
         if scored and y_pred.dtype.kind == "U":
             what = f"{quoted(str(y_pred.flat[0]))} is no score. Write plain numbers, with no unit."
             raise table.problem(names[0], 0, what)
-        self._check_spelling(names, y_pred)
-        self._check_rows(y_pred)
+        if flags.classes is None:
+            check_spelling(self._labels, y_pred)
+        check_marks(table, [*names, *self._columns["y_true"]])
+        check_rows(table, self._truth, truth, y_pred)
         classes = flags.classes
         if isinstance(classes, Sequence) and not is_matrix(truth) and (scored or len(names) > 1):
             scores.check_stated_order(names, classes)
+            if predicted is not None:
+                scores.check_stated_against(names, y_pred, classes, predicted)
         notes += unlike_labels(self._labels, y_pred)
         if is_matrix(y_pred) and not is_matrix(truth):
             classes = self._classes_of_columns(names, y_pred) if len(names) > 1 else classes
@@ -135,9 +146,18 @@ class _Picker:
             unused = with_role(table.names, "weight")[:1]
             notes += [f"{name!r} was not used; --weight would use it." for name in unused]
         given = self._given(names, y_pred, classes)
-        if predicted is None:
-            self._check_truth(given)
+        if predicted is None and not flags.true and len(self._columns["y_true"]) == 1:
+            others = self._other_columns(names, y_pred)
+            refuse_rivals(self._truth, self._columns["y_true"][0], others, given, self._order)
         return self._stated(given, names, notes)
+
+    def _other_columns(self, names: list[str], y_pred: Array) -> list[str]:
+        """Those that could be the truth. So could a `final_score`, unless two labels follow it."""
+        used = {*names, *chain(*self._columns.values()), self._flags.key}
+        scored = {*self._taken} - used
+        if len(scored) > 1 or len(np.unique(y_pred[:SAMPLE])) <= 2:
+            used |= scored
+        return [name for name in beside_ids(self._truth) if name not in used]
 
     def rankings(self, names: list[str], query: list[str]) -> Data:
         if len(names) > 1:
@@ -219,62 +239,6 @@ class _Picker:
                 f"--classes 1,{classes[1]} if it is, else --classes {classes[1]},1."
             )
         return None if classes in ((0, 1), (-1, 1)) else classes
-
-    def _check_rows(self, y_pred: Array) -> None:
-        table, truth, y_true = self._table, self._truth, self._y_true
-        if truth is not table and len(y_true) != len(y_pred):
-            hints = "".join(f" {one.title}: {note}" for one in (table, truth) for note in one.notes)
-            longer = table if len(y_pred) > len(y_true) else truth
-            if longer.doubt == "numbered" and abs(len(y_true) - len(y_pred)) == 1:
-                hints = f" {longer.header_or_row()}"
-            raise InputError(
-                f"{table.title} has {len(y_pred)} rows, but {truth.title} has {len(y_true)}. "
-                f"Give one prediction for each row.{hints}"
-            )
-        if truth is table and not table.typed and ends_in_summary(y_true, y_pred):
-            raise InputError(
-                f"{table.title}, {table.place(len(y_true) - 1)}: the row holds the sums or the "
-                "means of the others. Remove it, or move it up if it is a sample."
-            )
-
-    def _check_truth(self, given: Given) -> None:
-        """A feature too may be called `class` or `y`, and the truth `survived` or `price`."""
-        name, *more = self._columns["y_true"]
-        others = [n for n in untold(self._truth) if n not in self._taken]
-        guessed = not (self._flags.true or more) and may_be_a_feature(name)
-        if guessed and others and not predicts(given):
-            raise InputError(
-                f"the predictions hardly follow {quoted(name)} in {self._truth.title}, so the "
-                f"truth may be another column: {listed(others)}. Name it with --true COL."
-            )
-
-    def _check_spelling(self, names: list[str], y_pred: Array) -> None:
-        """Refuses what would silently count as other labels or other numbers."""
-        table = self._table
-        if y_pred.dtype.kind == "U" and self._labels and self._flags.classes is None:
-            spellings: dict[str, Label] = {}
-            for label in [*self._labels, *scores.labels_of(y_pred)]:
-                plain = unicodedata.normalize("NFKC", str(label)).casefold().strip()
-                if (other := spellings.setdefault(plain.removesuffix("."), label)) != label:
-                    raise InputError(
-                        f"the labels {quoted(other)} and {quoted(label)} differ only in case, "
-                        "width, spaces or a full stop. Spell them alike, or list all labels with "
-                        "--classes."
-                    )
-        if DECIMAL_COMMAS in table.notes:
-            for name in (n for n in (*names, *self._columns["y_true"]) if n in table.names):
-                if _has_points(table.raw(name)):
-                    raise InputError(
-                        f"{table.title} has decimal commas, so the points in {name!r} may mark "
-                        "thousands. Save all numbers alike, without separators."
-                    )
-
-
-def _has_points(raw: Raw) -> bool:
-    if isinstance(raw, Cells):
-        numbers = (cell for cell in map(str, raw.values) if "." in cell and is_number(cell))
-        return not all(float(number).is_integer() for number in numbers)
-    return not is_whole(raw)
 
 
 def _as_integers(array: Array) -> Array:

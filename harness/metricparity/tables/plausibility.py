@@ -1,21 +1,40 @@
 """Signs that columns which can be read are not what they seem."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from metricparity.model.arrays import Given
-from metricparity.model.inputs import SAMPLE, Array, Label, is_matrix
+from metricparity.errors import InputError, quoted
+from metricparity.model.inputs import Array, Label, is_whole
+from metricparity.tables.cells import DECIMAL_COMMAS, is_number
+from metricparity.tables.header import header_or_row
 from metricparity.tables.scores import labels_of
+from metricparity.tables.table import Cells, Raw, Table
 
 _FEW_ROWS = 5
 """Up to here, a sample is too often the sum of the others."""
-_SOME_SKILL = 0.2
-"""On a scale from chance, 0, to perfect, 1."""
 
 
-def ends_in_summary(*columns: Array) -> bool:
+def check_rows(table: Table, truth: Table, y_true: Array, y_pred: Array) -> None:
+    if truth is not table and len(y_true) != len(y_pred):
+        hints = "".join(f" {one.title}: {note}" for one in (table, truth) for note in one.notes)
+        longer = table if len(y_pred) > len(y_true) else truth
+        if longer.doubt and abs(len(y_true) - len(y_pred)) == 1:
+            hints = f" {header_or_row(table, [longer])}"
+        raise InputError(
+            f"{table.title} has {len(y_pred)} rows, but {truth.title} has {len(y_true)}. "
+            f"Give one prediction for each row.{hints}"
+        )
+    if truth is table and not table.typed and _ends_in_summary(y_true, y_pred):
+        raise InputError(
+            f"{table.title}, {table.place(len(y_true) - 1)}: the row holds the sums or the "
+            "means of the others. Remove it, or move it up if it is a sample."
+        )
+
+
+def _ends_in_summary(*columns: Array) -> bool:
     """Whether the last row is a spreadsheet's SUM or AVERAGE, with no word that says so."""
     if any(column.dtype.kind not in "if" or len(column) <= _FEW_ROWS for column in columns):
         return False
@@ -29,31 +48,35 @@ def _ends_in(summary: Callable[..., Any], column: Array) -> bool:
     return np.allclose(last, summary(others, axis=0), rtol=1e-6, atol=0) and last not in others
 
 
-def predicts(given: Given) -> bool:
-    """Whether y_pred clearly beats chance: as labels, as quantities, or as scores of classes."""
-    rows = len(given.y_true)
-    if given.y_true.shape != (rows,) or given.y_pred.shape[:1] != (rows,) or given.y_pred.ndim > 2:
-        return True  # No feature has such a shape.
-    some = np.random.default_rng(0).choice(rows, min(rows, SAMPLE), replace=False)
-    truth, predicted = given.y_true[some], given.y_pred[some]
-    labels, places = np.unique(truth, return_inverse=True)
-    if is_matrix(predicted):
-        classes = np.array(given.classes) if isinstance(given.classes, Sequence) else labels
-        best = predicted.argmax(axis=1)
-        return _agree(truth, classes[best] if len(classes) == predicted.shape[1] else best)
-    predicted, skills = predicted.ravel(), []
-    with np.errstate(all="ignore"):
-        if predicted.dtype.kind == "f" and len(labels) == 2:
-            skills.append(abs(np.corrcoef(places, predicted)[0, 1]))
-        if "U" not in (truth.dtype.kind, predicted.dtype.kind):
-            skills.append(1 - np.mean((truth.astype(float) - predicted) ** 2) / truth.var())
-    return _agree(truth, predicted) or any(skill > _SOME_SKILL for skill in skills)
+def check_spelling(labels: Sequence[Label], y_pred: Array) -> None:
+    """Refuses what would silently count as other labels."""
+    if y_pred.dtype.kind != "U" or not labels:
+        return
+    spellings: dict[str, Label] = {}
+    for label in [*labels, *labels_of(y_pred)]:
+        plain = unicodedata.normalize("NFKC", str(label)).casefold().strip()
+        if (other := spellings.setdefault(plain.removesuffix("."), label)) != label:
+            raise InputError(
+                f"the labels {quoted(other)} and {quoted(label)} differ only in case, width, "
+                "spaces or a full stop. Spell them alike, or list all labels with --classes."
+            )
 
 
-def _agree(truth: Array, predicted: Array) -> bool:
-    labels, places = np.unique(np.stack([truth, predicted]), return_inverse=True)
-    chance = np.dot(*(np.bincount(side, minlength=len(labels)) / len(side) for side in places))
-    return bool(np.equal(*places).mean() >= chance + _SOME_SKILL * (1 - chance))
+def check_marks(table: Table, names: Sequence[str]) -> None:
+    """Refuses what would silently count as other numbers."""
+    for name in names if DECIMAL_COMMAS in table.notes else ():
+        if name in table.names and _has_points(table.raw(name)):
+            raise InputError(
+                f"{table.title} has decimal commas, so the points in {name!r} may mark "
+                "thousands. Save all numbers alike, without separators."
+            )
+
+
+def _has_points(raw: Raw) -> bool:
+    if isinstance(raw, Cells):
+        numbers = (cell for cell in map(str, raw.values) if "." in cell and is_number(cell))
+        return not all(float(number).is_integer() for number in numbers)
+    return not is_whole(raw)
 
 
 def unlike_labels(labels: Sequence[Label], y_pred: Array) -> list[str]:

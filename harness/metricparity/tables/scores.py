@@ -86,6 +86,21 @@ def check_stated_order(names: Sequence[str], stated: Sequence[Label]) -> None:
         )
 
 
+def check_stated_against(
+    names: Sequence[str], score: Array, stated: Sequence[Label], predicted: Array
+) -> None:
+    """Refuses a --classes that gives a score to another class than the predicted labels do."""
+    if is_matrix(score):
+        _check_highest(names, score, np.array(stated), predicted, "in the order of --classes")
+    elif len(stated) == 2 and predicted.size == score.size:
+        first, second = (score.compress(predicted.reshape(-1) == label) for label in stated)
+        if first.size and second.size and np.quantile(second, 0.75) < np.quantile(first, 0.25):
+            raise InputError(
+                "--classes lists the labels with the score's class last, which by the predicted "
+                f"labels is {quoted(f'{stated[1]},{stated[0]}')}. Give that."
+            )
+
+
 def classes_of_one_score(
     name: str, score: Array, labels: Sequence[Label], predicted: Array | None
 ) -> tuple[Label, Label] | None:
@@ -121,16 +136,23 @@ def check_columns(
     names: Sequence[str], score: Array, labels: Sequence[Label], predicted: Array
 ) -> None:
     """Refuses columns that no name ties to a class, if the predicted labels are not theirs."""
-    if predicted.size != len(score) or score.ndim != 2:
+    numbers = range(score.shape[1])
+    classes = np.array(numbers if set(labels) <= set(numbers) else labels)
+    _check_highest(names, score, classes, predicted, "the labels in sorted order")
+
+
+def _check_highest(
+    names: Sequence[str], score: Array, classes: Array, predicted: Array, order: str
+) -> None:
+    if predicted.size != len(score) or score.shape[1:] != classes.shape:
         return
-    count, best = score.shape[1], score.argmax(axis=1)
-    classes = np.array(range(count) if set(labels) <= set(range(count)) else labels)
-    if len(classes) != count or (classes.dtype.kind == "U") != (predicted.dtype.kind == "U"):
+    if (classes.dtype.kind == "U") != (predicted.dtype.kind == "U"):
         return
-    agreeing = np.bincount(best, classes[best] == predicted.reshape(-1), count)
+    best = score.argmax(axis=1)
+    agreeing = np.bincount(best, classes[best] == predicted.reshape(-1), len(classes))
     alone = (score == score.max(axis=1, keepdims=True)).sum(axis=1) == 1
-    if (agreeing * 2 < np.bincount(best, alone, count)).any():
+    if (agreeing * 2 < np.bincount(best, alone, len(classes))).any():
         raise InputError(
             f"the predicted labels are not those of the highest scores in {listed(names)}, if the "
-            "columns are the labels in sorted order. Give their order with --classes."
+            f"columns are {order}. Give their order with --classes."
         )

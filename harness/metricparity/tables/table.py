@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from metricparity.errors import InputError, quoted
+from metricparity.errors import InputError
 from metricparity.model.inputs import Array
 
 
@@ -27,9 +27,16 @@ class Cells:
 
 
 type Raw = Array | Cells
-type Doubt = Literal["numbered", "word"]
-"""A first line that may be a header or a row: `0,1,2`, as pandas numbers columns without names,
-which is read as a row; or one word above other text, which is read as a header."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A first line that may be a header or a row."""
+
+    kind: Literal["unnamed", "numbered", "numbers"]
+    """`unnamed`: text that is read as a header, though it looks like the rows. The others are whole
+    numbers that are read as a row: `numbered` if they look like pandas' numbers of columns."""
+    line: str
 
 
 @dataclass(kw_only=True, eq=False)
@@ -59,17 +66,6 @@ class Table:
     def raw(self, name: str) -> Raw:
         self.load([name])
         return self._fetched[name]
-
-    def header_or_row(self) -> InputError:
-        start = ",".join(map(str, range(len(self.names))))
-        first, kind = {
-            "numbered": (start, "the header that pandas gives columns without names"),
-            "word": ("".join(self.names), "a header"),
-        }[self.doubt or "word"]
-        return InputError(
-            f"{self.title} starts with {quoted(first)}, which may be {kind} or a row. "
-            "Give --header or --no-header."
-        )
 
     def problem(self, name: str, row: int, what: str) -> InputError:
         return InputError(f"{self.title}, {self.place(row)}, column {name!r}: {what}")
