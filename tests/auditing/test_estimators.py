@@ -103,6 +103,29 @@ def test_weights_reach_the_metric_of_a_function(found, scoring):
     assert sighting.weighted
 
 
+@pytest.mark.parametrize(
+    ("code", "doubted"),
+    [
+        ("s.fit(X, y, **params)", True),
+        ("pl.Pipeline([('s', s)]).fit(X, y, s__sample_weight=w)", True),
+        ("pl.make_pipeline(s).fit(X, y, **{'gridsearchcv__sample_weight': w})", True),
+        ("s.fit(X, y, **{'groups': g})", False),
+        ("pl.make_pipeline(s).fit(X, y)", False),
+    ],
+)
+def test_weights_may_reach_a_search_under_another_name(found, code, doubted):
+    (sighting,) = found(f"s = ms.GridSearchCV(SVC(), grid, scoring='f1'); {code}")
+    assert bool(sighting.doubts) == doubted
+
+
+@pytest.mark.parametrize("code", ["s.set_params(scoring='f1')", "s.scoring = 'f1'"])
+@pytest.mark.parametrize("scoring", [None, "recall"])
+def test_a_search_whose_metric_is_set_later_is_unresolved(found, scoring, code):
+    search = f"s = ms.GridSearchCV(SVC(), grid, scoring={scoring!r})"
+    assert "another metric" in found(f"{search}; {code}")[0].unresolved
+    assert not found(f"{search}; s.set_params(cv=3)")[0].unresolved
+
+
 # Each class's own `score`, on fixed predictions: the metrics whose value it returns.
 SURVEY = """
 import json, numpy as np

@@ -99,6 +99,15 @@ FORMS = {
         "accuracy_score"
     ],
     "import sklearn as s; s.model_selection.GridSearchCV(s.base.clone(s.svm.SVR()))": ["r2_score"],
+    "from keras.src.metrics import AUC; from keras._tf_keras.keras import metrics; metrics.Recall()"
+    "; AUC()": ["Recall", "AUC"],
+    "import functools, keras; functools.partial(m.compile, metrics=['mae'])": ["mae"],
+    "import joblib, sklearn as s; joblib.delayed(s.metrics.f1_score)(a, b)": ["f1_score"],
+    "import functools as f, sklearn as s\nc = f.partial(s.model_selection.cross_validate, cv=3)\n"
+    "c(m, scoring='f1'); c(s.svm.SVR())": ["f1", "r2_score"],
+    "import functools as f, sklearn as s\n"
+    "c = f.partial(s.model_selection.cross_validate, scoring='f1')\n"
+    "c(s.svm.SVR()); c(m, scoring='recall')": ["f1", "recall"],
     "import keras; print(f'{keras.metrics.AUC()(a, b)}')": ["AUC"],
 }
 
@@ -244,6 +253,14 @@ def test_no_value_of_an_argument_hides_another(found, code):
         "o = {'f': {'v': 'macro'}}; o['f']['v'] = other; F(a, b, average=o['f']['v'])",
         "o = {'v': 'macro'}; p = o; p['v'] = other; F(a, b, average=o['v'])",
         "F(a, b, average={'v': 'macro'}.get(task))",
+        "v = 'macro'\nfrom local_settings import *\nF(a, b, average=v)",
+        "class A:\n v = 'macro'\n def f(self): setattr(self, k, x); F(a, b, average=self.v)",
+        "class A:\n v = 'macro'\n def f(self): self.__dict__.update(o); F(a, b, average=self.v)",
+        "class A:\n v = 'macro'\n def f(self): F(a, b, average=self.v)\nvars(it).update(o)",
+        "o = {'f': {'v': 'macro'}}; p = o['f']; p['v'] = other; F(a, b, average=o['f']['v'])",
+        "o = {'f': {'v': 'macro'}}; p = o.get('f'); p['v'] = x; F(a, b, average=o.get('f')['v'])",
+        "o = [{'v': 'macro'}]\nfor p in o: p['v'] = other\nF(a, b, average=o[0]['v'])",
+        "def f(p): p['v'] = x\no = {'f': {'v': 'macro'}}; f(o['f']); F(a, b, average=o['f']['v'])",
         "def f(p): p['v'] = other\no = {'v': 'macro'}; f(o); F(a, b, average=o['v'])",
         "def g(q): q |= x\ndef f(p): g(q=p)\no = {'v': 'macro'}; f(o); F(a, b, average=o['v'])",
     ],
@@ -252,6 +269,34 @@ def test_a_value_that_other_code_may_replace_leaves_doubt(found, code):
     (sighting,) = found(f"from sklearn.metrics import f1_score as F\n{code}")
     assert arguments(sighting) == {"average": "macro"}
     assert sighting.doubts
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from settings import *\nv = 'macro'\nF(a, b, average=v)",
+        "class A:\n v = 'macro'\n def f(self): setattr(self, 'w', x); F(a, b, average=self.v)",
+        "o = {'f': {'v': 'macro'}, 'g': {}}; p = o['g']; p['v'] = x; F(a, b, average=o['f']['v'])",
+    ],
+)
+def test_a_change_that_cannot_reach_the_value_leaves_none(found, code):
+    (sighting,) = found(f"from sklearn.metrics import f1_score as F\n{code}")
+    assert (arguments(sighting), sighting.doubts) == ({"average": "macro"}, ())
+
+
+@pytest.mark.parametrize(
+    ("code", "doubted"),
+    [
+        ("keras.Model(i, [a, b]).compile('sgd', 'mse', metrics=['mae'])", True),
+        ("m.compile(loss={'a': 'mse', 'b': 'mse'}, metrics=['mae'])", True),
+        ("m.compile(loss=['mse', 'mse'], metrics=[['mae'], []])", False),
+        ("m.compile(loss=['mse', 'mse'], metrics={'a': 'mae'})", False),
+        ("keras.Model(i, [a]).compile(loss=['mse'], metrics=['mae'])", False),
+    ],
+)
+def test_one_flat_list_for_several_outputs_leaves_doubt(found, code, doubted):
+    (sighting,) = found(f"import keras; {code}")
+    assert bool(sighting.doubts) == doubted
 
 
 def test_options_that_a_function_changes_are_not_taken_as_written(found):

@@ -50,6 +50,8 @@ class Listing:
     """The library's functions that come to the same here as the strings of their names."""
     negated: str = ""
     """The strings that stand for the negative of their metric."""
+    unpaired: str = ""
+    """What it leaves open if a model with several outputs gets one flat list."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,8 @@ class Estimators:
     """The base classes that bring no score."""
     kindred: str
     """What may return such a model, though it is another package's."""
+    setter: str
+    """The method that changes a model's arguments."""
     fit: str
     fit_weights: str
     """What it leaves open if a search is given sample weights in that method."""

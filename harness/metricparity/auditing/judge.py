@@ -46,6 +46,7 @@ class _Plan:
 
     trials: list[Trial] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
     unresolved: str | None = None
     narrowing: str = ""
     """The flags that rule out every kind of input but that of the user's data."""
@@ -98,7 +99,7 @@ class Judge:
         for sighting, one, plan in planned:
             if one.picked and plan.unresolved and id(sighting) in judged:
                 continue  # Its arguments leave this value out of the mapping.
-            doubts = [*filter(None, [sighting.forerunner]), *sighting.doubts]
+            doubts = [*filter(None, [sighting.forerunner]), *sighting.doubts, *plan.doubts]
             doubts += binders[0].doubts(sighting, one)
             if sighting.negated and source.adapter is not target.adapter:
                 doubts.append("the scorer returns the negative of this number, so negate the port")
@@ -113,6 +114,7 @@ class Judge:
             trials = Trials(bound, source, target, self._request.flags)
             own = self._on_data(bound, trials, plan)
             plan.trials += [] if own else trials.all()
+            plan.notes += [] if self._data else trials.notes_on_bytes()
         except Several as several:
             return [p for part in several.metrics for p in self._planned(replace(bound, part=part))]
         except Unresolved as unresolved:
@@ -139,7 +141,10 @@ class Judge:
             return False
         example = trials.example_of(built.reading.data.given, built.case)
         if example is None:
-            plan.notes.append("Your data was not used: this call does not take it.")
+            if why := trials.undeclared(built.case, source=True):
+                plan.doubts.append(f"your data could not be judged, since {why}")
+            else:
+                plan.notes.append("Your data was not used: this call does not take it.")
             return False
         if bound.weighted and not built.case.inputs.weighted:
             plan.notes.append("The call is given weights, and your data has none: see --weight.")

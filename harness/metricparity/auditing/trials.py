@@ -13,7 +13,7 @@ import numpy as np
 
 from metricparity.apis.adapter import Adapter
 from metricparity.apis.api import Call
-from metricparity.apis.declarations import Computes, ComputesSeveral, Defect
+from metricparity.apis.declarations import Computes, ComputesSeveral, Defect, Undeclared
 from metricparity.apis.installed import Installed
 from metricparity.apis.likeness import Likeness, computed, likeness
 from metricparity.auditing.binding import Bound, Unresolved
@@ -30,6 +30,7 @@ from metricparity.model.values import Bounds, Value
 from metricparity.recipes.source import Names
 from metricparity.reference.evaluation import value_of
 from metricparity.reference.metrics import METRICS
+from metricparity.reference.stages.columns import REGRESSION
 from metricparity.running.planning import plan_direct
 from metricparity.tables import DataFlags
 
@@ -190,6 +191,26 @@ class Trials:
         except Meaningless:
             return None
         return Example(given, case, source, target, alike, value)
+
+    def undeclared(self, case: Case, source: bool) -> str | None:
+        """Why no definition describes what the source, or else the port, does on this case."""
+        call = (self._source if source else self._target).call_for(case)
+        return str(call.declaration) if call and isinstance(call.declaration, Undeclared) else None
+
+    def notes_on_bytes(self) -> list[str]:
+        """The kinds of quantities are floats, while images are often unsigned bytes."""
+        if self.metric.takes is not REGRESSION or self._flags.dtype:
+            return []
+        pixels = np.array([10, 200, 30], np.uint8)
+        inputs = REGRESSION.read(Given(pixels, pixels[::-1]))
+        with suppress(InputError):
+            call = self._bound.for_count(count_of(inputs))
+            case, _ = case_on(self.metric, inputs, {}, call, self._source.installed)
+            before, after = self.undeclared(case, True), self.undeclared(case, False)
+            if bool(before) != bool(after):
+                side = "call" if before else "port"
+                return [f"This is for floats. On uint8 the {side} is wrong: {before or after}."]
+        return []
 
     def _example(self, given: Given) -> Example | None:
         bound, usage = self._bound, self._source.adapter.usage

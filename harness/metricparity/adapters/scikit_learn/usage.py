@@ -64,6 +64,7 @@ _ESTIMATORS = Estimators(
     copies="clone",
     neutral="BaseEstimator|(Transformer|MetaEstimator|MultiOutput)Mixin",
     kindred=r"[a-z_]\w*|\w*(Classifier|Regressor|Pipeline|CV)",
+    setter="set_params",
     fit="fit",
     fit_weights="a search passes the sample weights of fit to its score since scikit-learn 1.7, "
     "and did not before",

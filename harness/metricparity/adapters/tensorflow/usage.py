@@ -6,7 +6,7 @@ from metricparity.apis.usage import Home, Listing, Usage
 from metricparity.model.inputs import Inputs
 
 _TF = r"tensorflow(\.compat\.v[12])?"
-_KERAS = rf"(keras|tf_keras|{_TF}(\.python)?\.keras)"
+_KERAS = rf"(keras(\.src|\.api|\._tf_keras\.keras)?|tf_keras|{_TF}(\.python)?\.keras)"
 _METRICS = rf"({_KERAS}|tensorflow(\.compat\.v2)?)\.metrics"
 _NO_METRICS = r"(?!(Metric|get|serialize|deserialize)$)[A-Za-z]\w*"
 _STARRED = r"\w*(_accuracy|_crossentropy|_error)|Mean|Sum|Poisson"
@@ -54,6 +54,8 @@ USAGE = Usage(
             weighted=("weighted_metrics",),
             # The function `accuracy` tests for equality, while the string goes by the shapes.
             functions=r"(?!accuracy$)[a-z]\w*|[A-Z]+(?<!AUC)",
+            unpaired="the model has several outputs, and Keras 2 gives each all metrics of a flat "
+            "list, where Keras 3 pairs them by position or raises",
         ),
     ),
     inputs=("y_true", "y_pred", "labels", "predictions"),

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from metricparity.apis.usage import Estimators, Usage
 from metricparity.auditing.scanning.arguments import (
@@ -15,6 +16,7 @@ from metricparity.auditing.scanning.arguments import (
     is_none,
 )
 from metricparity.auditing.scanning.following import Values
+from metricparity.auditing.scanning.indexing import Index
 from metricparity.auditing.scanning.scopes import Site, name_of
 from metricparity.auditing.scanning.values import (
     Imported,
@@ -61,10 +63,40 @@ class SelfScoring:
         method, rules = call.func, self.rules
         if not (isinstance(method, ast.Attribute) and method.attr == rules.fit):
             return []
-        if not gets_weights(self.values, self.usage, call, site):
+        passed = (keyword.arg.rpartition("__")[2] for keyword in call.keywords if keyword.arg)
+        spread = (self.values.of(k.value, site) for k in call.keywords if k.arg is None)
+        keys = (k for one in chain(*spread) if isinstance(one, Items) for k, _ in one.entries)
+        routed = {*passed, *(str(key).rpartition("__")[2] for key in keys)}
+        weighs = gets_weights(self.values, self.usage, call, site)
+        weighs |= bool(hidden_arguments(self.values, call, site))
+        if not weighs and routed.isdisjoint(self.usage.weights):
             return []
         owners = self.values.of(method.value, site)
-        return [one.node for one in owners if self._held(one, rules.searches, rules.parameter)]
+        steps = [step for one in owners for step in self._last_step(one)]
+        return self._searches([*owners * weighs, *self.values.leaves(steps)])
+
+    def rescored(self, index: Index) -> Iterator[tuple[ast.AST, str]]:
+        """The calls that made the searches whose metric may be set later, and the code for it."""
+        rules, values = self.rules, self.values
+        changes: list[tuple[ast.Attribute, Site]] = [
+            (target, site) for target, site in index.attributes if target.attr == rules.override
+        ]
+        for call, site in index.calls:
+            if isinstance(call.func, ast.Attribute) and call.func.attr == rules.setter:
+                named = argument_of(values, call, site, rules.override)
+                changes += [(call.func, site)] * bool(named or hidden_arguments(values, call, site))
+        for change, site in changes:
+            for search in self._searches(values.of(change.value, site)):
+                yield search, code_of(change)
+
+    def _searches(self, models: list[Value]) -> list[ast.AST]:
+        rules = self.rules
+        return [one.node for one in models if self._held(one, rules.searches, rules.parameter)]
+
+    def _last_step(self, model: Value) -> list[Value]:
+        if self._held(model, self.rules.chains, "") and isinstance(model.node, ast.Call):
+            return settled(self.values.of(model.node.args[-1], model.site))
+        return _last(_last(self._held(model, self.rules.pipelines, "steps")))
 
     def _may_default(self, call: ast.Call, site: Site) -> bool:
         named = argument_of(self.values, call, site, self.rules.override)
@@ -150,11 +182,8 @@ class SelfScoring:
             assert isinstance(node, ast.Call)
             # A metric that the search is told is found where it is written.
             return searched if self._may_default(node, site) else []
-        if steps := self._held(model, rules.pipelines, "steps"):
-            return _last(_last(steps))
-        if self._held(model, rules.chains, "") and isinstance(node, ast.Call):
-            return settled(self.values.of(node.args[-1], site))
-        return self._held(model, rules.copies, rules.parameter) or None
+        copied = self._held(model, rules.copies, rules.parameter)
+        return self._last_step(model) or copied or None
 
     def _held(self, model: Value, makers: str, parameter: str) -> list[Value]:
         """The first argument, if one of these made the model."""

@@ -27,6 +27,8 @@ from metricparity.auditing.scanning.meanings import (
     is_starred,
     meaning_of,
 )
+from metricparity.auditing.scanning.outputs import shares_one_list
+from metricparity.auditing.scanning.partials import callees_of, is_partial
 from metricparity.auditing.scanning.scopes import Site, name_of, root_of
 from metricparity.auditing.scanning.sighting import Opaque, Sighting
 from metricparity.auditing.scanning.values import (
@@ -84,14 +86,15 @@ class Finder:
             (call, site, meaning_of(callee.name), callee)
             for call, site in calls
             if flows or getattr(root_of(call.func), "id", "") in names
-            for callee in values.of(call.func, site)
-            if isinstance(callee, Imported)
+            for callee in callees_of(values, call, site)
         ]
         for call, site, meaning, callee in called:
             self._creation(call, site, meaning, callee)
         for call, site, meaning, _ in called:
             for listing in meaning.listings:
-                self._listing(call, site, meaning.library, listing)
+                self._listing(
+                    call, site, meaning.library, listing, not is_partial(self._values, call, site)
+                )
         for call, site in calls:
             self._listing_method(call, site)
             taker = self._takers.get(getattr(call.func, "id", ""), Meaning())
@@ -130,6 +133,9 @@ class Finder:
                         for use in self._given[search]:
                             use.weighted = True
                             use.doubts.append(usage.estimators.fit_weights)
+                for search, code in scoring.rescored(self._index):
+                    for use in self._given[search]:
+                        use.unresolved = f"{code} may give the search another metric"
 
     def _use(self, at: Node, library: str, name: str, key: object = None, **facts: object) -> Use:
         usage = USAGES[library]
@@ -200,7 +206,8 @@ class Finder:
         return self._use(at, library, via, what, unresolved=reason)
 
     def _listing_method(self, call: ast.Call, site: Site) -> None:
-        method = call.func
+        deferred = bool(call.args) and getattr(call.args[0], "attr", "") in _ON_ANY_OBJECT
+        method = call.args[0] if deferred and is_partial(self._values, call, site) else call.func
         if not (isinstance(method, ast.Attribute) and method.attr in _ON_ANY_OBJECT):
             return
         library, listing = _ON_ANY_OBJECT[method.attr]
@@ -208,7 +215,7 @@ class Finder:
         if not imported and not self._index.imported.keys().isdisjoint(listing.rivals):
             return
         if any(self._may_be_model(one, listing) for one in self._values.of(method.value, site)):
-            self._listing(call, site, library, listing, by_position=imported)
+            self._listing(call, site, library, listing, by_position=imported and not deferred)
 
     def _may_be_model(self, owner: Value, listing: Listing) -> bool:
         if isinstance(owner, Own):
@@ -231,6 +238,8 @@ class Finder:
             ):
                 for use in self._listed(at, value, library, listing, parameter, via, context):
                     use.via = use.via or via
+                    if listing.unpaired and shares_one_list(self._values, call, site, parameter):
+                        use.doubts.append(listing.unpaired)
                     use.listed = use.listed or not listing.gathers
                     use.weighted = use.weighted or weighted or parameter in listing.weighted
                     self._given[call].append(use)

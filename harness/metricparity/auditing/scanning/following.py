@@ -41,7 +41,8 @@ MAX_WORK = 500_000
 UNTOLD = "?"
 _SEQUENCES = ("list", "tuple", "set", "frozenset", "sorted")
 _DICTS = ("dict", "frozendict", "collections.OrderedDict", "torch.nn.ModuleDict")
-_COPIES = ("copy.copy", "copy.deepcopy")
+_COPIES = ("copy.copy", "copy.deepcopy", "joblib.delayed", "sklearn.utils.parallel.delayed")
+"""What returns an equal of its argument."""
 _SAME_OBJECT = ("to", "cuda", "cpu", "clone", "copy", "set_indexes")
 
 
@@ -56,20 +57,36 @@ class Values:
         self._known: dict[ast.AST, list[Value]] = {}
         self._depth = self._work = 0
         self._changes: dict[ast.AST, list[Addition]] = {}
-        self._changes = self._changes_to_parameters()
+        self._changes = self._changes_by_other_names()
         self._known.clear()
 
-    def _changes_to_parameters(self) -> dict[ast.AST, list[Addition]]:
-        """For each list or dict, what the functions that it is passed to do to it."""
+    def _changes_by_other_names(self) -> dict[ast.AST, list[Addition]]:
+        """For each list or dict, what is done to it as a parameter, or as a part of another."""
         changes = defaultdict[ast.AST, list[Addition]](list)
-        for scope in self._index.scopes.values():
+        for scope in (self._index.module, *self._index.scopes.values()):
             for name, additions in scope.additions.items():
-                for site, to, _ in scope.bindings.get(name, [])[:1]:
-                    for value in self._passed(name, site) if isinstance(to, ast.arg) else ():
+                for binding in scope.bindings.get(name, [])[:MAX_VALUES]:
+                    for value in self._aliased(binding):
                         if isinstance(value, Items):
                             self.spend(len(additions))
                             changes[value.node] += additions
         return changes
+
+    def _aliased(self, binding: Binding) -> list[Value]:
+        match binding.to:
+            case ast.arg() | ast.Subscript() | ast.Call(ast.Attribute(_, "get")):
+                return self._bound(binding, binding.to, binding.site)
+            case ast.expr() if binding.steps:
+                return self._bound(binding, binding.to, binding.site)
+        return []
+
+    def _as_changed(self, parts: list[Value]) -> Iterator[Value]:
+        for part in parts:
+            if isinstance(part, Items) and (changes := self._changes.get(part.node)):
+                added = [e for one in changes[:MAX_VALUES] for e in self._added(one, [part])]
+                yield Items(part.node, part.site, [*part.entries, *added], part.keyed, False)
+            else:
+                yield part
 
     def of(self, node: ast.AST, site: Site) -> list[Value]:
         if node in self._known:
@@ -132,7 +149,8 @@ class Values:
                 return self.of(value, site)
             case ast.Subscript(value, key) if not isinstance(key, ast.Slice):
                 known = self._known_key(key, site)
-                return (part for one in self.of(value, site) for part in item_at(one, known, node))
+                parts = [part for one in self.of(value, site) for part in item_at(one, known, node)]
+                return self._as_changed(parts)
         return self._collection(node, site)
 
     def _known_key(self, node: ast.AST, site: Site) -> object:
@@ -190,6 +208,8 @@ class Values:
             if dotted := next(filter(self._starred, starred), None):
                 yield Imported(node, site, dotted)
         bound = [v for binding in bindings for v in self._bound(binding, node, site)]
+        if self._index.stars and self._may_be_replaced(bindings, bound):
+            bound.append(Open(node, site))
         elsewhere = (one for value in bound for one in self._changes.get(value.node, ()))
         additions = [*dict.fromkeys((*additions, *elsewhere))] if self._changes else additions
         added: list[tuple[object, list[Value]]] = []
@@ -206,6 +226,15 @@ class Values:
                 yield value
         if added and not any(isinstance(value, Items) for value in bound):
             yield Items(node, site, added, exact=False)
+
+    def _may_be_replaced(self, bindings: list[Binding], bound: list[Value]) -> bool:
+        """Settings are often followed by `from local_settings import *`."""
+        later = (
+            star.order > binding.site.order and binding.site.scope is self._index.module
+            for star in self._index.stars.values()
+            for binding in bindings[-1:]
+        )
+        return any(later) and any(isinstance(value, Constant | Items) for value in bound)
 
     def _added(self, addition: Addition, to: list[Value]) -> list[tuple[object, list[Value]]]:
         key = addition.key.value if isinstance(addition.key, ast.Constant) else None
@@ -356,7 +385,7 @@ class Values:
             yield Items(node, site, [(None, [pair]) for pair in pairs])
         elif method == "get" and node.args:
             wanted = self._known_key(node.args[0], site)
-            yield from item_at(owner, wanted, node)
+            yield from self._as_changed(item_at(owner, wanted, node))
             if wanted is None or not (owner.exact and wanted in dict(owner.entries)):
                 yield from self.of(node.args[1], site) if node.args[1:] else [Open(node, site)]
         else:

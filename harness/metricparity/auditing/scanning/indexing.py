@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from metricparity.auditing.scanning.scopes import (
+    ANY_ATTRIBUTE,
     MAX_RELATIVES,
     Addition,
     Binding,
@@ -39,7 +40,7 @@ class Index:
         self.classes: list[tuple[ast.ClassDef, Site]] = []
         self.attributes: list[tuple[ast.Attribute, Site]] = []
         """Those that are assigned to."""
-        self.stars: list[str] = []
+        self.stars: dict[str, Site] = {}
         self.imported: defaultdict[str, set[str]] = defaultdict(set)
         """For each package, the names that its imports bind."""
         self.mentioned: set[str] = set()
@@ -169,7 +170,7 @@ class Index:
         self.imported[module.partition(".")[0]].update(one.asname or one.name for one in names)
         for alias in names:
             if alias.name == "*":
-                self.stars.append(module)
+                self.stars[module] = site
             else:
                 self._bind(alias.asname or alias.name, Binding(site, f"{module}.{alias.name}"))
 
@@ -219,6 +220,9 @@ class Index:
         while isinstance(target, ast.Subscript):
             addition = Addition(addition.site, target, target.slice, within=True)
             target = target.value
+        match target:
+            case ast.Attribute(held, "__dict__") | ast.Call(ast.Name("vars"), [held]):
+                self._set_by_name(held, None, addition.site)
         for last in self._add(target, addition)[-1:]:
             if isinstance(last.to, ast.expr) and not last.steps:
                 self._add(last.to, addition)
@@ -263,6 +267,8 @@ class Index:
         self.calls.append((node, site))
         method = node.func
         if not isinstance(method, ast.Attribute):
+            if getattr(method, "id", "") == "setattr" and len(node.args) == 3:
+                self._set_by_name(node.args[0], getattr(node.args[1], "value", None), site)
             return
         if method.attr in _CHANGERS:
             self._grow(method.value, Addition(site, _NOTHING, merged=True))
@@ -275,6 +281,12 @@ class Index:
             for keyword in node.keywords if merged else ():
                 key = ast.Constant(keyword.arg) if keyword.arg else None
                 self._grow(method.value, Addition(site, keyword.value, key, merged=not key))
+
+    def _set_by_name(self, target: ast.AST, name: object, site: Site) -> None:
+        """Any object but `self` may be of any of the file's classes."""
+        scope = site.owner if getattr(target, "id", "") == "self" else None
+        bound = f"self.{name}" if isinstance(name, str) else ANY_ATTRIBUTE
+        (scope or self.module).anytime[bound] = [Binding(site, Elsewhere())]
 
     def _comprehension(
         self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp, site: Site

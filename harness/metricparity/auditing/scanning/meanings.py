@@ -12,7 +12,7 @@ from metricparity.auditing.scanning.imports import module_of
 
 USAGES: Mapping[str, Usage] = {name: a.usage for name, a in ADAPTERS.items() if a.usage}
 LIBRARIES = {package: name for name, usage in USAGES.items() for package in usage.packages}
-_PARTIAL = Wrapper("functools.partial")
+PARTIAL = "functools.partial"
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Meaning:
 def meaning_of(dotted: str) -> Meaning:
     library = LIBRARIES.get(dotted.partition(".")[0])
     if library is None:
-        return Meaning(wrapper=_PARTIAL if dotted == _PARTIAL.callee else None)
+        return Meaning(wrapper=Wrapper(PARTIAL) if dotted == PARTIAL else None)
     usage, (module, _, name) = USAGES[library], dotted.rpartition(".")
     homes = (h for h in usage.homes if re.fullmatch(h.modules, module))
     if name == UNTOLD:

@@ -12,6 +12,8 @@ type Step = int | Literal["each"]
 
 MAX_BINDINGS = 200
 MAX_RELATIVES = 100
+ANY_ATTRIBUTE = "self.*"
+"""What is bound where the name is not told, as by `setattr` or through `__dict__`."""
 
 
 @dataclass(eq=False)
@@ -108,9 +110,13 @@ def _of_self(name: str, owner: Scope, module: Scope) -> tuple[list[Binding], lis
     bindings, additions = list[Binding](), list[Addition]()
     for scope in (owner, *owner.ancestors, *owner.heirs[:MAX_RELATIVES]):
         bindings += (*scope.bindings.get(name, ()), *scope.bindings.get(name[5:], ()))
-        bindings += scope.anytime.get(name, ())
+        bindings += _anytime(name, scope)
         additions += scope.additions.get(name, ())
-    return [*bindings, *module.anytime.get(name, ())], additions
+    return [*bindings, *_anytime(name, module)], additions
+
+
+def _anytime(name: str, scope: Scope) -> list[Binding]:
+    return [*scope.anytime.get(name, ()), *scope.anytime.get(ANY_ATTRIBUTE, ())]
 
 
 def _reaching(bindings: list[Binding], use: Site, deferred: bool) -> list[Binding]:
