@@ -308,6 +308,16 @@ cases:
     conventions: {multi_class: ovo}
     expected: 5/8
 
+  # Each row's own class has the highest score in its column, so every pair gives 1.
+  - id: roc_auc/one-against-one-column-truth
+    title: Before 1.10, scikit-learn cannot pair the classes of an (N,1) truth
+    tags: [curves]
+    metric: roc_auc
+    y_true: [[0], [1], [2]]
+    y_pred: [[0.5, 0.25, 0.25], [0.25, 0.5, 0.25], [0.25, 0.25, 0.5]]
+    conventions: {multi_class: ovo}
+    expected: 1
+
   # The second logit leads by 1, 2 and -1, so each class has its rows on top. The raw columns do
   # not.
   - id: roc_auc/multiclass-logits

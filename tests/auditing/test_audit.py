@@ -254,6 +254,27 @@ def test_flags_narrow_the_kinds_of_input_and_data_alone_does_not(source):
     assert (record.findings[0].status, record.exit_code()) == ("same", 0)
 
 
+def test_data_that_no_definition_describes_is_never_the_same(source, tmp_path):
+    path = source("from sklearn.metrics import mean_squared_error\nmean_squared_error(y, p)")
+    ends = "scikit-learn", ["scikit-learn==1.2.2"]
+    assert "On uint8 the call is wrong" in audited(path, *ends).findings[0].notes[0]
+    pixels = np.array([10, 200, 30], np.uint8)
+    np.savez(data := tmp_path / "p.npz", y_true=pixels, y_pred=pixels[::-1])
+    (finding,) = audited(path, *ends, data, task="regression").findings
+    assert finding.status == "unresolved"
+    assert "can wrap around" in finding.reason
+
+
+def test_a_replacement_does_not_rest_on_what_its_example_happens_to_lack(source):
+    path = source("import keras\nkeras.metrics.F1Score(average='macro')(y, p)")
+    flags = {"task": "multiclass", "prediction": "probabilities", "classes": 3}
+    code = audited(path, "scikit-learn", **flags).findings[0].replacement
+    tied = "y_true = np.eye(3, dtype=int); y_pred = (y_true + y_true[::-1]) / 2"
+    script = f"import numpy as np; {tied}\n{code}\nprint(result)"
+    printed = subprocess.check_output([python_of("scikit-learn"), "-c", script])
+    assert float(printed) == pytest.approx(7 / 9)
+
+
 def test_an_ordinary_example_has_every_class(source):
     path = source("from mindspore import nn\nnn.Top5CategoricalAccuracy()")
     record = audited(path, "sklearn", classes=50, true_shape="N", prediction="logits")

@@ -233,7 +233,7 @@ def label_truth(goal: Goal) -> Goal:
 
 def label_vectors(goal: Goal) -> Goal:
     """One true and one predicted label for each row."""
-    goal = goal.then(decided)
+    settings, goal = goal.effective, goal.then(decided)
     inputs = goal.inputs
     if not (inputs.true_matrix or inputs.pred_matrix):
         return goal
@@ -241,7 +241,9 @@ def label_vectors(goal: Goal) -> Goal:
     goal = goal.then(label_truth).reading(inferred=())
     if not inputs.pred_matrix:
         return goal
-    need(is_one_hot(inputs.y_pred))
+    # A threshold, or every maximum, picks a single class only by luck.
+    single = settings["decision"] != "maxima" and "threshold" not in settings
+    need(single and is_one_hot(inputs.y_pred))
     return goal.preparing("labels from one-hot", pred=f"{goal.names.pred}.argmax(axis=1)")
 
 

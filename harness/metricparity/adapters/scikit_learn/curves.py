@@ -165,6 +165,8 @@ def _multiclass_roc(call: Call, inputs: Inputs) -> Settings:
         reject_if(inputs.weighted, "ValueError", "ovo takes no sample_weight")
         unpaired = len(present) < 2 and average == "weighted"
         reject_if(unpaired, "ZeroDivisionError", "one class makes no pair to weigh")
+        column = inputs.y_true.ndim > 1 and call.installed.has("scikit-learn<1.10")
+        reject_if(column and len(present) > 1, "IndexError", "ovo takes no y_true of shape (N,1)")
         return {"one_class": "skipped"}
     _check_both_classes(call, np.array([average == "micro" or len(present) == len(columns)]))
     return {}

@@ -27,7 +27,7 @@ from metricparity.apis.declarations import (
 from metricparity.apis.parameters import OMITTED, Argument, Parameter, Wish
 from metricparity.model.conventions import Setting, Settings
 from metricparity.model.definition import Meaningless
-from metricparity.recipes.goal import AS_GIVEN
+from metricparity.recipes.goal import AS_GIVEN, Goal, need
 from metricparity.recipes.labels import (
     encoded,
     indicators,
@@ -46,8 +46,16 @@ _SHARES = ("accuracy", "hamming_loss")
 _SKIP_UNTRUE_UNDER_TOP_K = ("accuracy", "precision", "recall", "npv")
 _PER_CLASS = {"micro": "pooled", "macro": "mean", "weighted": "weighted", "none": "separate"}
 
+
+def _of_two(goal: Goal) -> Goal:
+    """A third class may be absent from these rows, and would fail on the next."""
+    need(goal.inputs.task != "multiclass" or len(goal.inputs.classes) <= 2)
+    return goal
+
+
+_FOR_BINARY = (AS_GIVEN, (encoded,), (label_vectors, encoded), (zero_and_one,))
 LAYOUTS = {
-    "binary": (AS_GIVEN, (encoded,), (label_vectors, encoded), (zero_and_one,)),
+    "binary": tuple((*layout, _of_two) for layout in _FOR_BINARY),
     "multiclass": (AS_GIVEN, (label_truth,), (label_vectors, encoded), (tie_free, label_truth)),
     "multilabel": (AS_GIVEN, (one_hot_truth,), (indicators,)),
 }

@@ -49,7 +49,8 @@ def scores(chance: Chance) -> Given:
     if chance.sometimes(0.35):
         several = Side(lambda: [chance.pick((0, 1)) for _ in range(size)])
         return draw(several, Side(free, dtype), task="multilabel")
-    return draw(labels, Side(chance.pick((normalised, free)), dtype))
+    truth = Side(lambda: [labels.row()]) if chance.sometimes(0.2) else labels
+    return draw(truth, Side(chance.pick((normalised, free)), dtype))
 
 
 GENERATORS = {SCORES: scores}
