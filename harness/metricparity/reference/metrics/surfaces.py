@@ -244,6 +244,8 @@ def _misplaced(surface: Array, points: Array, distance: str, spacing: Sequence[f
 def _over_masks(summary: _Summary, inputs: Inputs, definition: Definition) -> Array:
     assert isinstance(inputs, Masks)
     masks = inputs.read_along(definition["class_axis"])
+    if len(masks.image_shape) > 3:
+        raise Meaningless("without a class axis, these masks have four axes.", "class_axis")
     if definition["images"] == "last":
         masks = replace(masks.only(slice(-1, None)), sample_weight=None)
 

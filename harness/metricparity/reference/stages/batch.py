@@ -90,7 +90,8 @@ def over_batches(
 ) -> Computed:
     additions = _rounded_additions(inputs) if definition.get("counters") == "float32" else 0
     inputs = _weigh(inputs, definition["weights"])
-    if definition["batches"] == "pooled" or not inputs.batched:
+    own_way = definition.get("batch_scores", "whole") != "whole"
+    if definition["batches"] == "pooled" or own_way or not inputs.batched:
         value = function(_heeded(inputs, definition), definition)
         return _drifted(value, additions) if additions else value
     batches = list(inputs.batches())

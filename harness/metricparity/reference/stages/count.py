@@ -11,7 +11,13 @@ from metricparity.model.definition import Definition, Meaningless
 from metricparity.model.inputs import Array, Inputs, Label
 from metricparity.reference.stages.batch import ignored_label
 from metricparity.reference.stages.condense import condensed, positions, require_labels, total_by
-from metricparity.reference.stages.decide import Cells, Decided, Pairs, require_yes_or_no
+from metricparity.reference.stages.decide import (
+    Cells,
+    Decided,
+    Pairs,
+    counts_padding,
+    require_yes_or_no,
+)
 
 
 def _scores_are_labels(scope: Scope) -> bool:
@@ -25,7 +31,7 @@ def _simplest_class_set(class_set: Setting, scope: Scope) -> Setting:
         return class_set
     if class_set == ((0, 1) if effective.get("unit") == "cell" else inputs.classes):
         return "declared"
-    if class_set != "observed" or _scores_are_labels(scope):
+    if class_set != "observed" or counts_padding(scope) or _scores_are_labels(scope):
         return class_set
     unseen_count_for_nothing = effective.get("average") in ("micro", "samples", "per_sample") or (
         effective.get("average") == "weighted" and inputs.task != "multilabel"

@@ -64,10 +64,16 @@ def _default_decision(inputs: Inputs, stated: Settings) -> str:
     return "argmax" if one_per_row and "threshold" not in stated else "threshold"
 
 
+def counts_padding(scope: Scope) -> bool:
+    """Padding that is not ignored is a true label, though it has no class and no column."""
+    ignored = scope.settings.get("ignore_class", "none")
+    return scope.inputs.padded and ignored in ("none", *scope.inputs.classes)
+
+
 def _simplest_decision(decision: str, scope: Scope) -> str:
     inputs, settings = scope.inputs, scope.settings
     if decision in ("top_k", "top_k_hit") and settings["top_k"] == 1 and inputs.pred_matrix:
-        decision = "argmax"
+        decision = decision if decision == "top_k" and counts_padding(scope) else "argmax"
     if inputs.scores:
         return decision
     if decision == "truncate":

@@ -70,6 +70,7 @@ def _may_lack_support(scope: Scope) -> bool:
         or isinstance(effective.get("class_set"), tuple)
         or effective.get("truth") != "labels"
         or effective.get("ignore_class", "none") != "none"
+        or scope.settings.get("label_limit", "none") != "none"
         or scope.inputs.weighted
     )
 
