@@ -351,6 +351,12 @@ def test_stated_classes_do_not_turn_scores_against_the_predicted_labels(read, co
         read(content, classes=right[::-1], kind=METRICS["roc_auc"].takes)
 
 
+def test_stated_classes_allow_for_a_tuned_threshold(read):
+    rows = "ham,ham,[.9 .1]\nspam,spam,[.7 .3]\nspam,spam,[.6 .4]\nspam,spam,[.2 .8]\n"
+    data = read("y,pred,probs\n" + rows, classes=["ham", "spam"], kind=METRICS["roc_auc"].takes)
+    assert data.columns["y_pred"] == ("probs",)
+
+
 def test_a_few_rows_and_ties_may_contradict_the_predicted_labels(read):
     calibrated = "y,pred,prob\n" + "1,1,0.9\n0,0,0.1\n" * 9 + "1,1,0.45\n0,0,0.55\n"
     tied = "y,pred,probs\n0,1,[0.5 0.5]\n1,1,[0.2 0.8]\n"

@@ -18,6 +18,8 @@ def _models():
     animals = np.array(["cat", "dog", "owl"])
     scores = 0.1 + 0.7 * np.eye(3)[levels[1]]
     yield *flags, {"pred": np.where(noise < 0.8, flags[1], 1 - flags[1])}
+    yield flags[0], np.array(["no", "yes"])[flags[1]], {"pred": flags[1]}
+    yield sizes[0], sizes[1], {"pred": sizes[1] + 5}
     yield levels[0] + 1, flags[1], {"pred": flags[1]}
     yield *flags, {"prob": 0.3 * flags[1] + 0.7 * noise}
     yield np.where(noise < 0.7, 1 - flags[1], flags[1]), flags[1], {"prob": 0.1 + 0.8 * flags[1]}
@@ -75,6 +77,27 @@ def test_the_truth_may_stand_under_a_name_of_another_role(read, header, row, riv
 )
 def test_a_column_that_cannot_be_another_truth_is_no_rival(read, content):
     assert read(content).columns["y_true"] in (("class",), ("y",))
+
+
+def test_a_rival_may_have_gaps_or_be_a_column_of_an_array(read):
+    rows = "".join(f"{n % 3},{n % 2 if n else ''},{n % 2}\n" for n in range(40))
+    with pytest.raises(InputError, match="or 'survived'"):
+        read("class,survived,pred\n" + rows)
+    numbers = np.arange(40)[:, None]
+    arrays = {"class": numbers % 3, "survived": numbers % 2, "pred": numbers % 2}
+    with pytest.raises(InputError, match="or 'survived'"):
+        data_from(arrays, None, None, DataFlags())
+
+
+def test_neither_other_predictions_nor_documents_nor_noise_are_rivals(read):
+    random = np.random.default_rng(0)
+    truth, features = np.arange(20) % 2, random.integers(2, size=(20, 10))
+    rows = (
+        f"{y},{y},{0.2 + 0.6 * y},{'word ' * 40_000 * y},{','.join(map(str, noise))}\n"
+        for y, noise in zip(truth, features, strict=True)
+    )
+    content = "y,pred,prob,text," + ",".join("abcdefghij") + "\n" + "".join(rows)
+    assert read(content, pred="prob").columns["y_true"] == ("y",)
 
 
 def test_among_very_many_cells_the_user_is_asked():

@@ -37,6 +37,10 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.strip()))
 
 
+def is_missing(cell: str) -> bool:
+    return bool(_MISSING.fullmatch(cell.strip()))
+
+
 def column(table: Table, name: str, labels: Collection[str] = ()) -> Array:
     """`labels` are text, whatever they look like."""
     raw = table.raw(name)
@@ -118,7 +122,7 @@ class _Parser:
 
     def _labels(self, words: list[str]) -> Array:
         for position, word in enumerate(words):
-            if _MISSING.fullmatch(word.strip()):
+            if is_missing(word):
                 found = f"{quoted(word)} stands for no value" if word else "the cell is empty"
                 label = " If it is a label, list all labels with --classes." if word else ""
                 raise self._problem(position, f"{found}. {_MEND}{label}")

@@ -8,6 +8,8 @@ from metricparity.tables.data import DataFlags
 from metricparity.tables.naming import folded, role_of, words
 from metricparity.tables.table import Doubt, Table
 
+_FLAGS = {"true", "false"}
+
 
 def names_both(row: list[str]) -> bool:
     roles = set(map(role_of, row))
@@ -23,19 +25,34 @@ def first_line(first: list[str], below: list[list[str]], single: bool) -> tuple[
     texts = [(cell, column) for cell, column in cells if not is_number(cell)]
     if not texts:
         return False, _doubt_of_numbers(first, columns)
-    if any(cell in column for cell, column in texts):
+    if any(_recurs(cell, column) for cell, column in texts):
         return False, None
-    roles = [(cell, column) for cell, column in texts if role_of(cell)]
-    if any(_is_a_name(cell, column) for cell, column in roles):
-        return True, None
     above_text = single and not all(is_number(cell) for cell in texts[0][1] if cell)
-    like_a_row = roles or above_text or len(texts) < len(cells)
-    return True, Doubt("unnamed", ",".join(first)) if like_a_row else None
+    roles = [(cell, column) for cell, column in texts if role_of(cell)]
+    numbers = [(cell, column) for cell, column in cells if is_number(cell)]
+    if any(_is_a_name(*one, above_text) for one in roles) or _are_numbered(numbers):
+        return True, None
+    return True, Doubt("unnamed", ",".join(first)) if roles or above_text or numbers else None
 
 
-def _is_a_name(cell: str, column: list[str]) -> bool:
-    """`LABEL_7` above `LABEL_3` may be a label."""
-    return all(map(role_of, words(cell))) or role_of(cell) not in map(role_of, column[:1])
+def _recurs(cell: str, column: list[str]) -> bool:
+    return cell in column or (
+        cell.lower() in _FLAGS and not _FLAGS.isdisjoint(map(str.lower, column))
+    )
+
+
+def _is_a_name(cell: str, column: list[str], alone_above_text: bool) -> bool:
+    """`LABEL_7` above `LABEL_3` may be a label, as may `first class` and a short sentence."""
+    if all(map(role_of, words(cell))):
+        return True
+    wordy = alone_above_text and (role_of(cell) == "label" or len(words(cell)) > 2)
+    return not wordy and role_of(cell) not in map(role_of, column[:1])
+
+
+def _are_numbered(numbers: list[tuple[str, list[str]]]) -> bool:
+    """As the scores of `file,0,1,2` are."""
+    counted = [cell for cell, _ in numbers] == [str(n) for n in range(max(len(numbers), 2))]
+    return counted and not any(cell.isdecimal() for _, column in numbers for cell in column)
 
 
 def _doubt_of_numbers(first: list[str], columns: list[list[str]]) -> Doubt | None:
@@ -60,7 +77,12 @@ def refuse_doubts(table: Table, truths: Sequence[Table], flags: DataFlags) -> No
     # A file that is in no doubt tells how many rows the others have.
     if "numbered" in kinds and kinds <= {"numbered", "numbers"}:
         raise header_or_row(table, tables)
-    given = {folded(name) for name in (flags.true, flags.pred, flags.key) if name}
+    given = {
+        folded(name)
+        for flag in (flags.true, flags.pred, flags.key)
+        if flag
+        for name in (flag, *flag.split(","))
+    }
     doubtful = [
         one
         for one in tables

@@ -84,7 +84,7 @@ class _Picker:
         true: list[str],
         taken: list[str],
     ) -> None:
-        self._table, self._truth, self._flags, self._taken = table, truth, flags, taken
+        self._table, self._truth, self._flags = table, truth, flags
         self._columns = {"y_true": tuple(true)}
         self._weights: Array | None = None
         self._order, self._notes = None, []
@@ -146,23 +146,28 @@ class _Picker:
             unused = with_role(table.names, "weight")[:1]
             notes += [f"{name!r} was not used; --weight would use it." for name in unused]
         given = self._given(names, y_pred, classes)
-        if predicted is None and not flags.true and len(self._columns["y_true"]) == 1:
-            others = self._other_columns(names, y_pred)
-            refuse_rivals(self._truth, self._columns["y_true"][0], others, given, self._order)
+        if predicted is None:
+            self._check_truth(names, given)
         return self._stated(given, names, notes)
 
-    def _other_columns(self, names: list[str], y_pred: Array) -> list[str]:
-        """Those that could be the truth. So could a `final_score`, unless two labels follow it."""
-        used = {*names, *chain(*self._columns.values()), self._flags.key}
-        scored = {*self._taken} - used
-        if len(scored) > 1 or len(np.unique(y_pred[:SAMPLE])) <= 2:
-            used |= scored
-        return [name for name in beside_ids(self._truth) if name not in used]
+    def _check_truth(self, names: list[str], given: Given) -> None:
+        true, *more = self._columns["y_true"]
+        if self._flags.true or more:
+            return
+        table, flags = self._truth, self._flags
+        used = {*names, *chain(*self._columns.values()), *with_role(table.names, "pred")}
+        # A `final_score` may be the truth of a regression. Other scores are the model's.
+        scored = with_role(table.names, "score")
+        if len(scored) > 1 or len(np.unique(given.y_pred[:SAMPLE])) <= 2:
+            used |= {*scored}
+        others = [n for n in beside_ids(table) if n not in {*used, flags.key, flags.query}]
+        refuse_rivals(table, true, others, given, self._order)
 
     def rankings(self, names: list[str], query: list[str]) -> Data:
         if len(names) > 1:
             raise ask(self._table, "prediction", "--pred", names)
         items = self._given(names, self._array(self._table, names), None)
+        self._check_truth(names, items)
         if len(query) > 1:
             raise InputError(f"--query names one column, not {listed(query)}.")
         given, note = by_query(items, query_ids(self._table, query[0]))

@@ -13,6 +13,7 @@ from metricparity.tables.header import header_or_row
 from metricparity.tables.scores import labels_of
 from metricparity.tables.table import Cells, Raw, Table
 
+_FIRST_LINES = " If a first line was misread, give --[no-]header or --[no-]true-header."
 _FEW_ROWS = 5
 """Up to here, a sample is too often the sum of the others."""
 
@@ -21,8 +22,8 @@ def check_rows(table: Table, truth: Table, y_true: Array, y_pred: Array) -> None
     if truth is not table and len(y_true) != len(y_pred):
         hints = "".join(f" {one.title}: {note}" for one in (table, truth) for note in one.notes)
         longer = table if len(y_pred) > len(y_true) else truth
-        if longer.doubt and abs(len(y_true) - len(y_pred)) == 1:
-            hints = f" {header_or_row(table, [longer])}"
+        if abs(len(y_true) - len(y_pred)) == 1 and not (table.typed and truth.typed):
+            hints = f" {header_or_row(table, [longer])}" if longer.doubt else hints + _FIRST_LINES
         raise InputError(
             f"{table.title} has {len(y_pred)} rows, but {truth.title} has {len(y_true)}. "
             f"Give one prediction for each row.{hints}"

@@ -5,19 +5,21 @@ In a table of passengers, `class` is a feature, and the truth is `survived`.
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import compress
 
 import numpy as np
 
 from metricparity.errors import InputError, quoted
 from metricparity.model.arrays import Given
 from metricparity.model.inputs import SAMPLE, Array, is_matrix
-from metricparity.tables.cells import column
+from metricparity.tables.cells import column, is_missing
 from metricparity.tables.data import listed
 from metricparity.tables.naming import folded, role_of, says_only_truth
-from metricparity.tables.table import Table
+from metricparity.tables.table import Cells, Table
 
 _SOME_SKILL = 0.2
 """On a scale from chance, 0, to perfect, 1."""
+_LONGEST_LABEL = 200
 _MOST_CELLS = 5_000_000
 """Of other columns. To read more would cost more than to ask."""
 
@@ -27,19 +29,20 @@ def refuse_rivals(
 ) -> None:
     """`order` has the rows of `table` that go with those of `given`, unless it has them in turn."""
     rows = len(given.y_true)
-    if not others or given.y_true.ndim > 1 or given.y_pred.ndim > 2 or len(given.y_pred) != rows:
+    if not others or given.y_true.size > rows or given.y_pred.ndim > 2 or len(given.y_pred) != rows:
         return
     some = np.random.default_rng(0).choice(rows, min(rows, SAMPLE), replace=False)
-    truth, predicted = given.y_true[some], given.y_pred[some]
+    truth, predicted = given.y_true[some].ravel(), given.y_pred[some]
     weak = not says_only_truth(name) or folded(name) in ("class", "y", "类别")
     if not (weak or (role_of(name) == "label" and _is_decided_by(truth, predicted))):
         return
     if rows * len(others) <= _MOST_CELLS:
-        bar = np.clip(_skill(truth, predicted, given), 0, _SOME_SKILL)
+        by_chance = 3 / len(some) ** 0.5
+        bar = np.clip(_skill(truth, predicted, given), 0, max(_SOME_SKILL, by_chance))
         others = [
             other
-            for other, values in _sampled(table, others, some if order is None else order[some])
-            if _skill(values, predicted, given) > bar and not _is_renaming(values, truth)
+            for other, at, values in _sampled(table, others, some if order is None else order[some])
+            if _skill(values, predicted[at], given) > bar and not _is_renaming(values, truth[at])
         ]
     if others:
         raise InputError(
@@ -48,14 +51,26 @@ def refuse_rivals(
         )
 
 
-def _sampled(table: Table, names: list[str], rows: Array) -> Iterator[tuple[str, Array]]:
-    """The columns that could be read as a truth."""
+def _sampled(table: Table, names: list[str], rows: Array) -> Iterator[tuple[str, Array, Array]]:
+    """The columns that could be a truth: which of the rows have a value, and those values."""
     with suppress(InputError):
         table.load(names)
     for name in names:
-        with suppress(InputError):
-            if (values := column(table, name)).ndim == 1 and len(values) > rows.max():
-                yield name, values[rows]
+        with suppress(InputError, IndexError):
+            raw = table.raw(name)
+            if isinstance(raw, Cells):
+                texts = [str(raw.values[code]) for code in raw.codes[rows]]
+            else:
+                texts = list(map(str, raw[rows].ravel())) if raw[:1].size == 1 else []
+            present = np.array([not is_missing(text) for text in texts])
+            if present.any() and max(map(len, texts)) <= _LONGEST_LABEL:
+                values = _parsed(name, Cells.of(list(compress(texts, present))))
+                if values.ndim == 1:
+                    yield name, present, values
+
+
+def _parsed(name: str, cells: Cells) -> Array:
+    return column(Table(title=name, names=[name], fetch=lambda _: [cells], typed=False), name)
 
 
 def _is_decided_by(truth: Array, scores: Array) -> bool:
@@ -85,11 +100,12 @@ def _skill(truth: Array, predicted: Array, given: Given) -> float:
             classes = np.array(stated) if set(labels.tolist()) <= set(stated) else labels
             best = predicted.argmax(axis=1)
             predicted = classes[best] if len(classes) == predicted.shape[1] else best
-        elif predicted.dtype.kind == "f" and len(labels) == 2:
-            skills.append(abs(np.corrcoef(places, predicted.ravel())[0, 1]))
         predicted = predicted.ravel()
-        if "U" not in (truth.dtype.kind, predicted.dtype.kind) and len(np.unique(predicted)) > 2:
-            skills.append(1 - np.mean((truth.astype(float) - predicted) ** 2) / truth.var())
+        levels, ranks = np.unique(predicted, return_inverse=True)
+        if len(labels) == 2 and (predicted.dtype.kind == "f" or len(levels) == 2):
+            skills.append(abs(np.corrcoef(places, ranks)[0, 1]))
+        if "U" not in (truth.dtype.kind, predicted.dtype.kind) and len(levels) > 2:
+            skills.append(1 - np.var(truth.astype(float) - predicted) / truth.var())
         skills.append(_kappa(truth, predicted))
     return float(max(filter(np.isfinite, skills), default=-np.inf))
 

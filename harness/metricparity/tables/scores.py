@@ -90,14 +90,18 @@ def check_stated_against(
     names: Sequence[str], score: Array, stated: Sequence[Label], predicted: Array
 ) -> None:
     """Refuses a --classes that gives a score to another class than the predicted labels do."""
+    if len(names) > 1 and named_classes(names, stated):
+        return
+    if score.shape[1:] == (2,):  # A threshold may have been tuned, so only the ranks tell.
+        score = score[:, 1] - score[:, 0]
     if is_matrix(score):
         _check_highest(names, score, np.array(stated), predicted, "in the order of --classes")
     elif len(stated) == 2 and predicted.size == score.size:
         first, second = (score.compress(predicted.reshape(-1) == label) for label in stated)
         if first.size and second.size and np.quantile(second, 0.75) < np.quantile(first, 0.25):
             raise InputError(
-                "--classes lists the labels with the score's class last, which by the predicted "
-                f"labels is {quoted(f'{stated[1]},{stated[0]}')}. Give that."
+                f"the predicted labels give {listed(names)} the other class than --classes does. "
+                f"Give --classes {quoted(f'{stated[1]},{stated[0]}')}."
             )
 
 
