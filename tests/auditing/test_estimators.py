@@ -109,6 +109,7 @@ def test_weights_reach_the_metric_of_a_function(found, scoring):
         ("s.fit(X, y, **params)", True),
         ("pl.Pipeline([('s', s)]).fit(X, y, s__sample_weight=w)", True),
         ("pl.make_pipeline(s).fit(X, y, **{'gridsearchcv__sample_weight': w})", True),
+        ("pl.make_pipeline(pl.make_pipeline(s)).fit(X, y, p__s__sample_weight=w)", True),
         ("s.fit(X, y, **{'groups': g})", False),
         ("pl.make_pipeline(s).fit(X, y)", False),
     ],
@@ -118,7 +119,15 @@ def test_weights_may_reach_a_search_under_another_name(found, code, doubted):
     assert bool(sighting.doubts) == doubted
 
 
-@pytest.mark.parametrize("code", ["s.set_params(scoring='f1')", "s.scoring = 'f1'"])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "s.set_params(scoring='f1')",
+        "s.scoring = 'f1'",
+        "setattr(s, 'scoring', 'f1')",
+        "pl.make_pipeline(s).set_params(s__scoring='f1')",
+    ],
+)
 @pytest.mark.parametrize("scoring", [None, "recall"])
 def test_a_search_whose_metric_is_set_later_is_unresolved(found, scoring, code):
     search = f"s = ms.GridSearchCV(SVC(), grid, scoring={scoring!r})"

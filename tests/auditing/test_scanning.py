@@ -259,6 +259,9 @@ def test_no_value_of_an_argument_hides_another(found, code):
         "class A:\n v = 'macro'\n def f(self): F(a, b, average=self.v)\nvars(it).update(o)",
         "o = {'f': {'v': 'macro'}}; p = o['f']; p['v'] = other; F(a, b, average=o['f']['v'])",
         "o = {'f': {'v': 'macro'}}; p = o.get('f'); p['v'] = x; F(a, b, average=o.get('f')['v'])",
+        "class A:\n v = 'macro'\n def f(self): self.__dict__ = o; F(a, b, average=self.v)",
+        "class A:\n v = 'macro'\n def f(self): self.__dict__ |= o; F(a, b, average=self.v)",
+        "class A:\n v = 'macro'\n def f(self): F(a, b, average=self.v)\nA.__setattr__(i, k, x)",
         "o = [{'v': 'macro'}]\nfor p in o: p['v'] = other\nF(a, b, average=o[0]['v'])",
         "def f(p): p['v'] = x\no = {'f': {'v': 'macro'}}; f(o['f']); F(a, b, average=o['f']['v'])",
         "def f(p): p['v'] = other\no = {'v': 'macro'}; f(o); F(a, b, average=o['v'])",
@@ -274,6 +277,7 @@ def test_a_value_that_other_code_may_replace_leaves_doubt(found, code):
 @pytest.mark.parametrize(
     "code",
     [
+        "v = 'macro'\nfrom numpy import *\nF(a, b, average=v)\nfrom settings import *",
         "from settings import *\nv = 'macro'\nF(a, b, average=v)",
         "class A:\n v = 'macro'\n def f(self): setattr(self, 'w', x); F(a, b, average=self.v)",
         "o = {'f': {'v': 'macro'}, 'g': {}}; p = o['g']; p['v'] = x; F(a, b, average=o['f']['v'])",
@@ -291,6 +295,7 @@ def test_a_change_that_cannot_reach_the_value_leaves_none(found, code):
         ("m.compile(loss={'a': 'mse', 'b': 'mse'}, metrics=['mae'])", True),
         ("m.compile(loss=['mse', 'mse'], metrics=[['mae'], []])", False),
         ("m.compile(loss=['mse', 'mse'], metrics={'a': 'mae'})", False),
+        ("m.compile('sgd', ['mse', 'mse'], [1.0, 0.5], {'a': 'mae'})", False),
         ("keras.Model(i, [a]).compile(loss=['mse'], metrics=['mae'])", False),
     ],
 )

@@ -54,8 +54,8 @@ USAGE = Usage(
             weighted=("weighted_metrics",),
             # The function `accuracy` tests for equality, while the string goes by the shapes.
             functions=r"(?!accuracy$)[a-z]\w*|[A-Z]+(?<!AUC)",
-            unpaired="the model has several outputs, and Keras 2 gives each all metrics of a flat "
-            "list, where Keras 3 pairs them by position or raises",
+            unpaired="the model seems to have several outputs: Keras 2 gives each all metrics of a "
+            "flat list, where Keras 3 pairs them by position or raises",
         ),
     ),
     inputs=("y_true", "y_pred", "labels", "predictions"),

@@ -72,8 +72,7 @@ class SelfScoring:
         if not weighs and routed.isdisjoint(self.usage.weights):
             return []
         owners = self.values.of(method.value, site)
-        steps = [step for one in owners for step in self._last_step(one)]
-        return self._searches([*owners * weighs, *self.values.leaves(steps)])
+        return self._searches([*owners * weighs, *self._last_steps(owners)])
 
     def rescored(self, index: Index) -> Iterator[tuple[ast.AST, str]]:
         """The calls that made the searches whose metric may be set later, and the code for it."""
@@ -83,15 +82,27 @@ class SelfScoring:
         ]
         for call, site in index.calls:
             if isinstance(call.func, ast.Attribute) and call.func.attr == rules.setter:
-                named = argument_of(values, call, site, rules.override)
+                named = argument_of(values, call, site, rules.override) or any(
+                    (one.arg or "").endswith(f"__{rules.override}") for one in call.keywords
+                )
                 changes += [(call.func, site)] * bool(named or hidden_arguments(values, call, site))
         for change, site in changes:
-            for search in self._searches(values.of(change.value, site)):
+            owners = values.of(change.value, site)
+            for search in self._searches([*owners, *self._last_steps(owners)]):
                 yield search, code_of(change)
 
     def _searches(self, models: list[Value]) -> list[ast.AST]:
         rules = self.rules
         return [one.node for one in models if self._held(one, rules.searches, rules.parameter)]
+
+    def _last_steps(self, models: list[Value]) -> list[Value]:
+        """Of pipelines, and of the pipelines that end those."""
+        found: dict[ast.AST, Value] = {}
+        while models:
+            steps = self.values.leaves(step for one in models for step in self._last_step(one))
+            models = [step for step in steps if step.node not in found]
+            found |= {step.node: step for step in models}
+        return [*found.values()]
 
     def _last_step(self, model: Value) -> list[Value]:
         if self._held(model, self.rules.chains, "") and isinstance(model.node, ast.Call):

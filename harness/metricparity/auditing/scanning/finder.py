@@ -22,6 +22,7 @@ from metricparity.auditing.scanning.lending import Lent
 from metricparity.auditing.scanning.meanings import (
     LIBRARIES,
     USAGES,
+    WELL_KNOWN,
     Meaning,
     is_base,
     is_starred,
@@ -60,7 +61,7 @@ def _passes_to_base(call: ast.Call) -> bool:
 class Finder:
     def __init__(self, index: Index, path: str) -> None:
         self._index, self._path = index, path
-        self._values = Values(index, is_starred)
+        self._values = Values(index, is_starred, WELL_KNOWN)
         self._uses: dict[tuple[ast.AST, object], Use] = {}
         self._made: dict[ast.AST, list[Use]] = {}
         """For each call that returns metrics, those metrics."""

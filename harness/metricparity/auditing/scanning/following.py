@@ -51,9 +51,10 @@ class Tangled(Exception):
 
 
 class Values:
-    def __init__(self, index: Index, starred: Callable[[str], bool]) -> None:
-        """`starred` tells whether a star import brings a dotted name."""
-        self._index, self._starred = index, starred
+    def __init__(self, index: Index, starred: Callable[[str], bool], well_known: set[str]) -> None:
+        """`starred` tells whether a star import brings a dotted name. The `well_known` packages
+        hold none of the user's settings."""
+        self._index, self._starred, self._well_known = index, starred, well_known
         self._known: dict[ast.AST, list[Value]] = {}
         self._depth = self._work = 0
         self._changes: dict[ast.AST, list[Addition]] = {}
@@ -208,8 +209,8 @@ class Values:
             if dotted := next(filter(self._starred, starred), None):
                 yield Imported(node, site, dotted)
         bound = [v for binding in bindings for v in self._bound(binding, node, site)]
-        if self._index.stars and self._may_be_replaced(bindings, bound):
-            bound.append(Open(node, site))
+        if self._index.stars and self._may_be_replaced(bindings, bound, site):
+            bound.append(Unknown(node, site))
         elsewhere = (one for value in bound for one in self._changes.get(value.node, ()))
         additions = [*dict.fromkeys((*additions, *elsewhere))] if self._changes else additions
         added: list[tuple[object, list[Value]]] = []
@@ -227,12 +228,14 @@ class Values:
         if added and not any(isinstance(value, Items) for value in bound):
             yield Items(node, site, added, exact=False)
 
-    def _may_be_replaced(self, bindings: list[Binding], bound: list[Value]) -> bool:
+    def _may_be_replaced(self, bindings: list[Binding], bound: list[Value], use: Site) -> bool:
         """Settings are often followed by `from local_settings import *`."""
+        module = self._index.module
         later = (
-            star.order > binding.site.order and binding.site.scope is self._index.module
-            for star in self._index.stars.values()
-            for binding in bindings[-1:]
+            last.site.order < star.order and (star.order < use.order or use.scope is not module)
+            for dotted, star in self._index.stars.items()
+            for last in bindings[-1:]
+            if last.site.scope is module and dotted.partition(".")[0] not in self._well_known
         )
         return any(later) and any(isinstance(value, Constant | Items) for value in bound)
 

@@ -24,6 +24,7 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _GROWERS = {"append": False, "add": False, "insert": False, "extend": True, "update": True}
 """The methods that add to a collection, and whether they take a whole one."""
 _CHANGERS = ("pop", "popitem", "remove", "discard", "clear", "sort", "reverse")
+_SETTERS = ("setattr", "__setattr__")
 _NOTHING = ast.Tuple([], ast.Load())
 """Adding this says only that a collection is no longer as it was written."""
 _OPERANDS = {
@@ -266,9 +267,9 @@ class Index:
     def _call(self, node: ast.Call, site: Site) -> None:
         self.calls.append((node, site))
         method = node.func
+        if len(node.args) == 3 and getattr(method, "attr", name_of(method)) in _SETTERS:
+            self._set_by_name(node.args[0], getattr(node.args[1], "value", None), site)
         if not isinstance(method, ast.Attribute):
-            if getattr(method, "id", "") == "setattr" and len(node.args) == 3:
-                self._set_by_name(node.args[0], getattr(node.args[1], "value", None), site)
             return
         if method.attr in _CHANGERS:
             self._grow(method.value, Addition(site, _NOTHING, merged=True))
@@ -282,11 +283,13 @@ class Index:
                 key = ast.Constant(keyword.arg) if keyword.arg else None
                 self._grow(method.value, Addition(site, keyword.value, key, merged=not key))
 
-    def _set_by_name(self, target: ast.AST, name: object, site: Site) -> None:
+    def _set_by_name(self, target: ast.expr, name: object, site: Site) -> None:
         """Any object but `self` may be of any of the file's classes."""
         scope = site.owner if getattr(target, "id", "") == "self" else None
         bound = f"self.{name}" if isinstance(name, str) else ANY_ATTRIBUTE
         (scope or self.module).anytime[bound] = [Binding(site, Elsewhere())]
+        if isinstance(name, str) and not scope:
+            self.attributes.append((ast.Attribute(target, name), site))
 
     def _comprehension(
         self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp, site: Site

@@ -2,22 +2,14 @@
 
 import ast
 import builtins
-import sys
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from metricparity.auditing.scanning.following import Values
 from metricparity.auditing.scanning.indexing import Index
-from metricparity.auditing.scanning.meanings import LIBRARIES
+from metricparity.auditing.scanning.meanings import WELL_KNOWN
 from metricparity.auditing.scanning.scopes import Site
 from metricparity.auditing.scanning.values import Constant, Imported, Items, Made, Own, Value
-
-_READERS = {
-    *sys.stdlib_module_names,
-    *LIBRARIES,
-    *("numpy", "scipy", "pandas", "torch", "matplotlib", "seaborn"),
-}
-"""Packages that leave what they are passed as it is, unless they are asked to shuffle it."""
 
 
 class Lent:
@@ -72,10 +64,10 @@ class Lent:
 
 
 def _is_reader(value: Value) -> bool:
-    """Whether it is a part of one of those packages, or what that returns."""
+    """Whether it is a part of a well-known package, or what that returns."""
     dotted = value.name if isinstance(value, Imported) else ""
     dotted = value.callee if isinstance(value, Made) else dotted
-    return dotted.partition(".")[0] in _READERS and not dotted.endswith(".shuffle")
+    return dotted.partition(".")[0] in WELL_KNOWN and not dotted.endswith(".shuffle")
 
 
 def _items(values: Iterable[Value]) -> list[Value]:

@@ -1,6 +1,7 @@
 """What a dotted name is to a library, by what the adapters say of their usage."""
 
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,6 +13,12 @@ from metricparity.auditing.scanning.imports import module_of
 
 USAGES: Mapping[str, Usage] = {name: a.usage for name, a in ADAPTERS.items() if a.usage}
 LIBRARIES = {package: name for name, usage in USAGES.items() for package in usage.packages}
+WELL_KNOWN = {
+    *sys.stdlib_module_names,
+    *LIBRARIES,
+    *("numpy", "scipy", "pandas", "torch", "matplotlib", "seaborn"),
+}
+"""Packages that leave what they are passed as it is, unless they are asked to shuffle it."""
 PARTIAL = "functools.partial"
 
 

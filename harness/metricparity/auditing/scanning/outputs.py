@@ -25,4 +25,6 @@ def shares_one_list(values: Values, call: ast.Call, site: Site, parameter: str) 
 def _is_flat(value: Value) -> bool:
     if not isinstance(value, Items) or value.keyed:
         return False
-    return not any(isinstance(item, Items) for _, held in value.entries for item in held)
+    items = [item for _, held in value.entries for item in held]
+    weights = any(isinstance(getattr(item, "value", None), int | float) for item in items)
+    return not (weights or any(isinstance(item, Items) for item in items))
