@@ -32,6 +32,8 @@ def arrays(data):
         CLEAN.replace("\n", "\n\n"),
         CLEAN.replace("\n2", "\n,,,\n2"),
         CLEAN.replace(",b", ',"two\nlines, quoted"'),
+        CLEAN.replace(",b", ',"' + "one; two\n" * 9 + '"'),
+        CLEAN.replace(",b", ',"' + "a long review\n" * 9 + '"'),
         CLEAN.replace(",b", ""),
         CLEAN.replace(",b", ",\x1b[31mb\x1b[0m."),
         CLEAN.encode("utf-16-le"),

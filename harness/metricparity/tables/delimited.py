@@ -68,8 +68,11 @@ class _Text:
         return iter(lambda: file.read(1 << 20), "")
 
     def evenness(self) -> int:
-        """How many of the first lines this delimiter splits into the same number of cells."""
-        widths = Counter(len(cells) for _, cells in islice(self.lines(False), HEAD))
+        """How many of the first lines this delimiter puts into rows of the same width."""
+        widths, done = Counter[int](), 0
+        for end, cells in islice(self.lines(False), HEAD):
+            widths[len(cells)] += min(end, HEAD) - done  # A quoted cell may span several lines.
+            done = min(end, HEAD)
         return max((lines for width, lines in widths.items() if width > 1), default=0)
 
 
