@@ -234,12 +234,15 @@ class Finder:
             self._spread(at, library, listing, via)
         for number, parameter in enumerate(listing.parameters):
             positions = listing.positions if by_position and not number else ()
+            unpaired = listing.unpaired and shares_one_list(
+                self._values, call, site, parameter, positions
+            )
             for value in self._values.leaves(
                 argument_of(self._values, call, site, parameter, positions)
             ):
                 for use in self._listed(at, value, library, listing, parameter, via, context):
                     use.via = use.via or via
-                    if listing.unpaired and shares_one_list(self._values, call, site, parameter):
+                    if unpaired:
                         use.doubts.append(listing.unpaired)
                     use.listed = use.listed or not listing.gathers
                     use.weighted = use.weighted or weighted or parameter in listing.weighted

@@ -194,6 +194,7 @@ class Index:
     def _assign(
         self, target: ast.expr, value: ast.expr | None, steps: tuple[Step, ...], site: Site
     ) -> None:
+        self._mind_attributes(target, site)
         if isinstance(target, ast.Tuple | ast.List):
             known = not any(isinstance(part, ast.Starred) for part in target.elts)
             for position, part in enumerate(target.elts):
@@ -221,15 +222,13 @@ class Index:
         while isinstance(target, ast.Subscript):
             addition = Addition(addition.site, target, target.slice, within=True)
             target = target.value
-        match target:
-            case ast.Attribute(held, "__dict__") | ast.Call(ast.Name("vars"), [held]):
-                self._set_by_name(held, None, addition.site)
         for last in self._add(target, addition)[-1:]:
             if isinstance(last.to, ast.expr) and not last.steps:
                 self._add(last.to, addition)
 
     def _add(self, target: ast.expr, addition: Addition) -> list[Binding]:
         """Returns the bindings that the target has had so far."""
+        self._mind_attributes(target, addition.site)
         if not (name := name_of(target)):
             return []
         site = addition.site
@@ -282,6 +281,11 @@ class Index:
             for keyword in node.keywords if merged else ():
                 key = ast.Constant(keyword.arg) if keyword.arg else None
                 self._grow(method.value, Addition(site, keyword.value, key, merged=not key))
+
+    def _mind_attributes(self, changed: ast.expr, site: Site) -> None:
+        match changed:
+            case ast.Attribute(held, "__dict__") | ast.Call(ast.Name("vars"), [held]):
+                self._set_by_name(held, None, site)
 
     def _set_by_name(self, target: ast.expr, name: object, site: Site) -> None:
         """Any object but `self` may be of any of the file's classes."""

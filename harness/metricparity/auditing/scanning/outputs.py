@@ -8,9 +8,12 @@ from metricparity.auditing.scanning.scopes import Site
 from metricparity.auditing.scanning.values import Items, Made, Value
 
 
-def shares_one_list(values: Values, call: ast.Call, site: Site, parameter: str) -> bool:
+def shares_one_list(
+    values: Values, call: ast.Call, site: Site, parameter: str, positions: tuple[int, ...]
+) -> bool:
     """Whether this `compile` is seen to have several outputs, and a flat list of metrics."""
-    listed = argument_of(values, call, site, parameter, (2, 3))
+    listed = argument_of(values, call, site, parameter, positions)
+    values.spend(sum(len(one.entries) for one in listed if isinstance(one, Items)))
     if not any(map(_is_flat, listed)):
         return False
     per_output = argument_of(values, call, site, "loss", (1,))

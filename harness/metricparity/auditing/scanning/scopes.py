@@ -12,7 +12,6 @@ type Step = int | Literal["each"]
 
 MAX_BINDINGS = 200
 MAX_RELATIVES = 100
-_ALL = "self.__dict__"
 ANY_ATTRIBUTE = "self.*"
 """What is bound where the name is not told, as by `setattr` or through `__dict__`."""
 
@@ -117,9 +116,7 @@ def _of_self(name: str, owner: Scope, module: Scope) -> tuple[list[Binding], lis
 
 
 def _anytime(name: str, scope: Scope) -> list[Binding]:
-    found = [*scope.anytime.get(name, ()), *scope.anytime.get(ANY_ATTRIBUTE, ())]
-    replaced = (*scope.bindings.get(_ALL, ()), *scope.additions.get(_ALL, ()))
-    return [*found, *(Binding(one.site, Elsewhere()) for one in replaced[:1])]
+    return [*scope.anytime.get(name, ()), *scope.anytime.get(ANY_ATTRIBUTE, ())]
 
 
 def _reaching(bindings: list[Binding], use: Site, deferred: bool) -> list[Binding]:
