@@ -1,6 +1,6 @@
 """Times `metricparity.compute` beside scikit-learn, rapidstats and scors, on the same arrays.
 
-It needs those three installed. Each value is checked against its peer's before it is timed.
+It needs those three, and pyarrow. Each value is checked against its peer's before it is timed.
 Usage: python benchmarks/reference.py [--seed S] [large] [rust] [every] [growth]
 """
 
