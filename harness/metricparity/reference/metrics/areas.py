@@ -95,7 +95,8 @@ def _strips(definition: Definition, curve: Rises) -> Array:
     end = curve.fp_last if limit == 1 else np.minimum(curve.fp_last, limit * curve.negatives)
 
     def to_come(fp: Array) -> Array:
-        return np.asarray(end - fp if limit == 1 else np.maximum(end - fp, 0))
+        left: Array = end - fp
+        return left if limit == 1 else np.maximum(left, 0)
 
     if definition["interpolation"] == "trapezoid":
         most, least = to_come(curve.fp_before), to_come(curve.fp_after)

@@ -126,7 +126,8 @@ def _precision_recall(points: Points, definition: Definition) -> Curve:
     rising = slice(None, 0 if exact else None, -1)
     tp, fp = points.tp[rising], points.fp[rising]
     precision, recall = np.ones(len(tp) + 1), np.zeros(len(tp) + 1)
-    np.divide(tp, np.add(tp, fp, out=precision[:-1]), out=precision[:-1])
+    predicted = np.add(tp, fp, out=precision[:-1])
+    np.divide(tp, predicted, out=predicted)
     if one_class == "always_full_recall":
         recall[:-1] = 1
     else:

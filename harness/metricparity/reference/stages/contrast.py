@@ -282,7 +282,8 @@ def _averaged(
         return values if average == "none" else _mean(values, None, definition)
     support = table.truth.sum(axis=0) if table.weight is None else table.weight @ table.truth
     if paired:
-        support = (support + support[:, None])[~np.eye(len(support), dtype=bool)]
+        of_pairs: Array = support + support[:, None]
+        support = of_pairs[~np.eye(len(support), dtype=bool)]
     return _mean(values, support, definition)
 
 
