@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from metricparity.model.classification import as_label
-from metricparity.model.conventions import Convention, OpenValues, Stage
+from metricparity.model.conventions import Convention, OpenValues, Scope, Stage
 from metricparity.model.definition import Definition, Meaningless
 from metricparity.model.inputs import Array, Inputs, Label, is_whole
 from metricparity.model.values import Bounds, Computed, enclosed
@@ -90,8 +90,10 @@ def over_batches(
 ) -> Computed:
     additions = _rounded_additions(inputs) if definition.get("counters") == "float32" else 0
     inputs = _weigh(inputs, definition["weights"])
-    own_way = definition.get("batch_scores", "whole") != "whole"
-    if definition["batches"] == "pooled" or own_way or not inputs.batched:
+    batches_apply = definition.metric.by_name["batches"].applies
+    if definition["batches"] == "pooled" or not batches_apply(
+        Scope(inputs, definition.settings, {})
+    ):
         value = function(_heeded(inputs, definition), definition)
         return _drifted(value, additions) if additions else value
     batches = list(inputs.batches())
