@@ -257,7 +257,12 @@ def test_flags_narrow_the_kinds_of_input_and_data_alone_does_not(source):
 def test_data_that_no_definition_describes_is_never_the_same(source, tmp_path):
     path = source("from sklearn.metrics import mean_squared_error\nmean_squared_error(y, p)")
     ends = "scikit-learn", ["scikit-learn==1.2.2"]
-    assert "On uint8 the call is wrong" in audited(path, *ends).findings[0].notes[0]
+    (open_ended,) = audited(path, *ends, task="regression").findings
+    assert "on uint8 the call has no known" in " ".join(
+        [open_ended.reason or "", *open_ended.notes]
+    )
+    assert open_ended.status == "unresolved"
+    assert audited(path, *ends, dtype="float64").findings[0].status == "same"
     pixels = np.array([10, 200, 30], np.uint8)
     np.savez(data := tmp_path / "p.npz", y_true=pixels, y_pred=pixels[::-1])
     (finding,) = audited(path, *ends, data, task="regression").findings

@@ -114,7 +114,8 @@ class Judge:
             trials = Trials(bound, source, target, self._request.flags)
             own = self._on_data(bound, trials, plan)
             plan.trials += [] if own else trials.all()
-            plan.notes += [] if self._data else trials.notes_on_bytes()
+            dtype_is_known = own or plan.narrowing or plan.doubts  # From the user's data.
+            plan.doubts += [] if dtype_is_known else trials.doubts_on_bytes()
         except Several as several:
             return [p for part in several.metrics for p in self._planned(replace(bound, part=part))]
         except Unresolved as unresolved:

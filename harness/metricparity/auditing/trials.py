@@ -197,7 +197,7 @@ class Trials:
         call = (self._source if source else self._target).call_for(case)
         return str(call.declaration) if call and isinstance(call.declaration, Undeclared) else None
 
-    def notes_on_bytes(self) -> list[str]:
+    def doubts_on_bytes(self) -> list[str]:
         """The kinds of quantities are floats, while images are often unsigned bytes."""
         if self.metric.takes is not REGRESSION or self._flags.dtype:
             return []
@@ -209,7 +209,8 @@ class Trials:
             before, after = self.undeclared(case, True), self.undeclared(case, False)
             if bool(before) != bool(after):
                 side = "call" if before else "port"
-                return [f"This is for floats. On uint8 the {side} is wrong: {before or after}."]
+                why = f"on uint8 the {side} has no known definition, since {before or after}"
+                return [f"{why}; give --dtype if your values are floats"]
         return []
 
     def _example(self, given: Given) -> Example | None:
